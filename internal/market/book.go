@@ -1,0 +1,35 @@
+package market
+
+// Level is one price level of both sides of a book. A side with nothing there has size 0
+// and repeats the price of the level above.
+type Level struct {
+	BidPrice, BidSize, AskPrice, AskSize float64
+}
+
+// Book is a run of order-book snapshots, oldest first. Times may repeat.
+// Every snapshot has a best bid and a best ask, and is not crossed.
+type Book struct {
+	Symbol string
+	Clock
+	Depth int
+	// Levels holds Depth levels for each snapshot, best first.
+	Levels []Level
+	// Crossed and OneSided count the snapshots left out; Shallow those kept with fewer than Depth levels.
+	Crossed, OneSided, Shallow int
+}
+
+// At returns snapshot i.
+func (b *Book) At(i int) []Level { return b.Levels[i*b.Depth : (i+1)*b.Depth] }
+
+// Mid returns the midpoint of snapshot i's best bid and ask.
+func (b *Book) Mid(i int) float64 {
+	top := &b.Levels[i*b.Depth]
+	return (top.BidPrice + top.AskPrice) / 2
+}
+
+// Slice returns the snapshots from lo up to hi, sharing their memory.
+func (b *Book) Slice(lo, hi int) *Book {
+	part := *b
+	part.Clock, part.Levels = b.slice(lo, hi), b.Levels[lo*b.Depth:hi*b.Depth]
+	return &part
+}

@@ -1,0 +1,92 @@
+package market
+
+import (
+	"sort"
+	"time"
+)
+
+// Offset says that from the instant From on, the wall clock is Seconds ahead of UTC.
+type Offset struct {
+	From    int64 `json:"from"`
+	Seconds int32 `json:"seconds"`
+}
+
+// Clock is a column of timestamps, oldest first, and the wall clock they are read on.
+type Clock struct {
+	// Time is in nanoseconds from 1970 UTC. A stamp with no offset is stored as if it were UTC.
+	Time []int64 `json:"time"`
+	// Offsets is ordered by From, and the first also covers all earlier times.
+	// It is empty where Time is already the wall clock.
+	Offsets []Offset `json:"offsets,omitempty"`
+	// DatesOnly marks daily or longer bars, which are stamped at midnight and printed as dates.
+	DatesOnly bool `json:"dates_only,omitempty"`
+}
+
+// Len returns the number of rows.
+func (c *Clock) Len() int { return len(c.Time) }
+
+// Wall returns the wall-clock time of row i, as nanoseconds from midnight of 1970-01-01.
+func (c *Clock) Wall(i int) int64 {
+	return c.Time[i] + int64(c.offset(c.Time[i]))*int64(time.Second)
+}
+
+// Date returns the day that row i belongs to.
+func (c *Clock) Date(i int) Date { return DateOf(c.Wall(i)) }
+
+// Stamp returns row i's time in ISO 8601.
+func (c *Clock) Stamp(i int) string { return string(c.AppendStamp(nil, i)) }
+
+// AppendStamp appends row i's time in ISO 8601: with an offset only where the data had one.
+func (c *Clock) AppendStamp(text []byte, i int) []byte {
+	wall := time.Unix(0, c.Wall(i)).UTC()
+	if c.DatesOnly {
+		return wall.AppendFormat(text, time.DateOnly)
+	}
+	text = wall.AppendFormat(text, time.RFC3339Nano)
+	if len(c.Offsets) == 0 {
+		return text[:len(text)-1]
+	}
+	if seconds := c.offset(c.Time[i]); seconds != 0 {
+		return wall.In(time.FixedZone("", int(seconds))).AppendFormat(text[:len(text)-1], "-07:00")
+	}
+	return text
+}
+
+// Search returns the first row dated on or after d, or Len if there is none.
+func (c *Clock) Search(d Date) int {
+	return sort.Search(c.Len(), func(i int) bool { return c.Date(i) >= d })
+}
+
+// Span returns the half-open range of rows dated from one date to another, both included.
+func (c *Clock) Span(from, to Date) (lo, hi int) {
+	hi = sort.Search(c.Len(), func(i int) bool { return c.Date(i) > to })
+	return min(c.Search(from), hi), hi
+}
+
+// Days lists the dates that have rows, and the last row of each.
+func (c *Clock) Days() (dates []Date, last []int) {
+	for i := 0; i < c.Len(); {
+		date := c.Date(i)
+		// Galloping costs one look for a daily bar and a few for a day of minutes.
+		step := 1
+		for i+step < c.Len() && c.Date(i+step) <= date {
+			i += step
+			step *= 2
+		}
+		i += 1 + sort.Search(min(step, c.Len()-i)-1, func(k int) bool { return c.Date(i+1+k) > date })
+		dates, last = append(dates, date), append(last, i-1)
+	}
+	return dates, last
+}
+
+func (c *Clock) slice(lo, hi int) Clock {
+	return Clock{Time: c.Time[lo:hi], Offsets: c.Offsets, DatesOnly: c.DatesOnly}
+}
+
+func (c *Clock) offset(instant int64) int32 {
+	if len(c.Offsets) == 0 {
+		return 0
+	}
+	after := sort.Search(len(c.Offsets), func(i int) bool { return c.Offsets[i].From > instant })
+	return c.Offsets[max(after-1, 0)].Seconds
+}

@@ -1,0 +1,50 @@
+package market
+
+import "fmt"
+
+// Series is one symbol's bars, oldest first, with no repeated time. Prices are adjusted, finite and positive.
+type Series struct {
+	Symbol string `json:"symbol"`
+	Clock
+	// A column that the data lacks, or that was not asked for, is nil. Close is always there.
+	Open   []float64 `json:"open,omitempty"`
+	High   []float64 `json:"-"`
+	Low    []float64 `json:"-"`
+	Close  []float64 `json:"close"`
+	Volume []float64 `json:"volume,omitempty"`
+	// Extra is one more column, asked for by name. It is NaN where the file has no value.
+	Extra []float64 `json:"-"`
+	// Jumps are the overnight gaps that may be splits and that nothing has settled.
+	Jumps []Jump `json:"-"`
+}
+
+// Jump is an overnight gap in unadjusted prices that is large enough to be a split.
+type Jump struct {
+	Date Date
+	// Before is the last close ahead of the gap and After the first price past it.
+	Before, After float64
+	Place         Place
+}
+
+// Place is a line of an input file.
+type Place struct {
+	File string
+	Line int
+}
+
+func (p Place) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
+
+// Slice returns the bars from lo up to hi, sharing their memory.
+func (s *Series) Slice(lo, hi int) *Series {
+	cut := func(column []float64) []float64 {
+		if column == nil {
+			return nil
+		}
+		return column[lo:hi]
+	}
+	return &Series{
+		Symbol: s.Symbol, Clock: s.slice(lo, hi), Jumps: s.Jumps,
+		Open: cut(s.Open), High: cut(s.High), Low: cut(s.Low), Close: cut(s.Close),
+		Volume: cut(s.Volume), Extra: cut(s.Extra),
+	}
+}

@@ -1,0 +1,85 @@
+// Package parallel spreads numbered jobs over workers without letting their timing reach the result.
+package parallel
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Each runs jobs 0 to n-1. Of several failures it returns the lowest-numbered one, as a plain loop would.
+func Each(ctx context.Context, workers, n int, job func(i int) error) error {
+	var (
+		next     atomic.Int64
+		group    sync.WaitGroup
+		lock     sync.Mutex
+		failedAt = n
+		failure  error
+	)
+	work := func() {
+		for i := int(next.Add(1) - 1); i < n && ctx.Err() == nil; i = int(next.Add(1) - 1) {
+			if err := job(i); err != nil {
+				next.Store(int64(n))
+				lock.Lock()
+				if i < failedAt {
+					failedAt, failure = i, err
+				}
+				lock.Unlock()
+			}
+		}
+	}
+	for range min(workers, n) - 1 {
+		group.Go(work)
+	}
+	work()
+	group.Wait()
+	if failure != nil {
+		return failure
+	}
+	return ctx.Err()
+}
+
+// Ordered runs jobs 0 to n-1 and hands their results to emit in order, holding only a few at a time.
+func Ordered[T any](ctx context.Context, workers, n int, job func(i int) (T, error), emit func(T) error) error {
+	type outcome struct {
+		value T
+		err   error
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	queue := make(chan chan outcome, workers)
+	running := make(chan struct{}, max(workers, 1))
+	group.Go(func() error {
+		defer close(queue)
+		for i := 0; i < n && ctx.Err() == nil; i++ {
+			slot := make(chan outcome, 1)
+			select {
+			case queue <- slot:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+			running <- struct{}{}
+			group.Go(func() error {
+				value, err := job(i)
+				<-running
+				slot <- outcome{value, err}
+				return nil
+			})
+		}
+		return ctx.Err()
+	})
+	group.Go(func() error {
+		for slot := range queue {
+			done := <-slot
+			if done.err != nil {
+				return done.err
+			}
+			if err := emit(done.value); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return group.Wait()
+}

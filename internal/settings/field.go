@@ -1,0 +1,166 @@
+package settings
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	_ "time/tzdata" // --tz must work where the system has no zone files
+
+	"qtrade/internal/market"
+)
+
+// Kind is the sort of value that a setting takes.
+type Kind string
+
+// The kinds, named as the help shows them.
+const (
+	Number   Kind = "number"
+	Toggle   Kind = "bool"
+	Duration Kind = "duration"
+	Choice   Kind = "choice"
+	Text     Kind = "text"
+)
+
+// Field reads and writes one member of Settings as text.
+type Field struct {
+	Kind    Kind
+	Choices []string
+	// Sweepable is false for what shapes the data, which a sweep loads once.
+	Sweepable bool
+	Set       func(s *Settings, text string) error
+	Get       func(s *Settings) string
+}
+
+func field[T comparable](kind Kind, at func(*Settings) *T, parse func(string) (T, error), format func(T) string) Field {
+	return Field{
+		Kind: kind, Sweepable: kind != Text,
+		Set: func(s *Settings, text string) (err error) {
+			*at(s), err = parse(strings.TrimSpace(text))
+			return err
+		},
+		Get: func(s *Settings) string { return format(*at(s)) },
+	}
+}
+
+func fixed(f Field) Field {
+	f.Sweepable = false
+	return f
+}
+
+func formatNumber(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
+
+func bounded(at func(*Settings) *float64, allowed string, ok func(float64) bool) Field {
+	return field(Number, at, func(text string) (float64, error) {
+		x, err := strconv.ParseFloat(text, 64)
+		if err != nil || !ok(x) {
+			return 0, fmt.Errorf("%q is not a number %s", text, allowed)
+		}
+		return math.Abs(x), nil // no setting is negative, and -0 must print as 0
+	}, formatNumber)
+}
+
+func number(at func(*Settings) *float64, low, high float64) Field {
+	return bounded(at, "from "+formatNumber(low)+" to "+formatNumber(high), func(x float64) bool { return low <= x && x <= high })
+}
+
+func positive(at func(*Settings) *float64, high float64) Field {
+	return bounded(at, "above 0 and at most "+formatNumber(high), func(x float64) bool { return 0 < x && x <= high })
+}
+
+func whole[T int | int64](at func(*Settings) *T, low, high T) Field {
+	return field(Number, at, func(text string) (T, error) {
+		n, err := strconv.ParseInt(text, 10, 64)
+		if err != nil || n < int64(low) || n > int64(high) {
+			return 0, fmt.Errorf("%q is not a whole number from %d to %d", text, low, high)
+		}
+		return T(n), nil
+	}, func(n T) string { return strconv.FormatInt(int64(n), 10) })
+}
+
+func enumerated[T comparable](kind Kind, at func(*Settings) *T, values []T, format func(T) string) Field {
+	names := make([]string, len(values))
+	for i, value := range values {
+		names[i] = format(value)
+	}
+	f := field(kind, at, func(text string) (value T, err error) {
+		i := slices.Index(names, text)
+		if i < 0 {
+			return value, fmt.Errorf("%q is not one of %s", text, strings.Join(names, ", "))
+		}
+		return values[i], nil
+	}, format)
+	f.Choices = names
+	return f
+}
+
+func choice[T ~string](at func(*Settings) *T, values ...T) Field {
+	return enumerated(Choice, at, values, func(value T) string { return string(value) })
+}
+
+func oneOf(at func(*Settings) *int, values ...int) Field {
+	return enumerated(Number, at, values, strconv.Itoa)
+}
+
+func toggle(at func(*Settings) *bool) Field {
+	return enumerated(Toggle, at, []bool{false, true}, strconv.FormatBool)
+}
+
+// ParseDuration reads what time.ParseDuration does, and whole days such as 1d.
+func ParseDuration(text string) (time.Duration, error) {
+	if days, err := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 16); err == nil && strings.HasSuffix(text, "d") {
+		return time.Duration(days) * 24 * time.Hour, nil
+	}
+	return time.ParseDuration(text)
+}
+
+func duration(at func(*Settings) *time.Duration, low, high time.Duration) Field {
+	return field(Duration, at, func(text string) (time.Duration, error) {
+		d, err := ParseDuration(text)
+		if err != nil || d < low || d > high {
+			return 0, fmt.Errorf("%q is not a duration, such as 100ms or 5m, from %v to %v", text, low, high)
+		}
+		return d, nil
+	}, time.Duration.String)
+}
+
+func text(at func(*Settings) *string, check func(string) error) Field {
+	return field(Text, at, func(text string) (string, error) {
+		if check != nil {
+			return text, check(text)
+		}
+		return text, nil
+	}, func(text string) string { return text })
+}
+
+func checkZone(name string) error {
+	// "Local" would make the result depend on the machine.
+	if _, err := time.LoadLocation(name); err != nil || name == "Local" {
+		return fmt.Errorf("%q is not a time zone such as America/New_York", name)
+	}
+	return nil
+}
+
+func date(at func(*Settings) *market.Date, open market.Date) Field {
+	return field(Text, at, func(text string) (market.Date, error) {
+		if text == "" {
+			return open, nil
+		}
+		return market.ParseDate(text)
+	}, func(d market.Date) string {
+		if d == open {
+			return ""
+		}
+		return d.String()
+	})
+}
+
+func hours(at func(*Settings) *market.Hours) Field {
+	return field(Text, at, market.ParseHours, market.Hours.String)
+}
+
+func featureSet(at func(*Settings) *Features) Field {
+	return field(Choice, at, parseFeatures, Features.String)
+}

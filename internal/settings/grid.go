@@ -1,0 +1,204 @@
+package settings
+
+import (
+	"slices"
+)
+
+// MaxRuns is the most runs that one command may ask for.
+const MaxRuns = 10_000_000
+
+// Axis is a setting that takes several values.
+type Axis struct {
+	*Declaration
+	values sequence
+}
+
+// Len returns how many values the axis has.
+func (a Axis) Len() int { return a.values.length }
+
+// At returns value i as it was typed or, in a range, as it would be.
+func (a Axis) At(i int) string { return a.values.at(i) }
+
+// Grid is every combination of the values of some settings. Points are made on demand,
+// so its size costs no memory.
+type Grid struct {
+	// Axes are in grid order: the last varies fastest.
+	Axes  []Axis
+	given Given
+	// bases holds the settings off the axes for each agent, because defaults depend on the agent.
+	bases []Settings
+}
+
+// NewGrid resolves settings whose values may be lists or ranges.
+func NewGrid(given Given) (*Grid, error) { return newGrid(given, true) }
+
+func newGrid(given Given, sweep bool) (*Grid, error) {
+	strategy, err := given.Strategy()
+	if err != nil {
+		return nil, err
+	}
+	if err := checkNames(given, strategy); err != nil {
+		return nil, err
+	}
+	g := &Grid{given: given}
+	var all []Axis
+	agents, points := []Agent{Classic}, 1
+	for _, d := range Declared(strategy) {
+		text, ok := given[d.Name]
+		if !ok {
+			continue
+		}
+		axis := Axis{d, listOf(text)}
+		if sweep && d.Sweepable {
+			if axis.values, err = parseSequence(d.Kind, text); err != nil {
+				return nil, Usagef("--%s: %v", d.Name, err)
+			}
+		}
+		if points *= axis.Len(); points > MaxRuns {
+			return nil, tooManyRuns()
+		}
+		all = append(all, axis)
+	}
+	for _, axis := range all {
+		if err := axis.check(); err != nil {
+			return nil, err
+		}
+		if axis.Name == "agent" {
+			agents = agentsOf(axis)
+		}
+		if axis.ClassicOnly && !slices.Contains(agents, Classic) {
+			return nil, Usagef("--%s has no meaning for --agent %s", axis.Name, agents[0])
+		}
+		if axis.Len() > 1 {
+			g.Axes = append(g.Axes, axis)
+		}
+	}
+	for _, agent := range agents {
+		s := base(strategy, agent, given["preset"] == "paper")
+		for _, axis := range all {
+			axis.apply(&s, 0)
+		}
+		g.bases = append(g.bases, s)
+	}
+	if g.Runs() > MaxRuns {
+		return nil, tooManyRuns()
+	}
+	return g, g.checkCorners()
+}
+
+func tooManyRuns() error {
+	return Usagef("the grid is past the limit of %d runs (grid points times seeds)", MaxRuns)
+}
+
+func agentsOf(axis Axis) []Agent {
+	agents := make([]Agent, axis.Len())
+	for i := range agents {
+		agents[i] = Agent(axis.At(i))
+	}
+	return agents
+}
+
+// check parses every value of a list. A range is even, so its first two values and its last stand for all.
+func (a Axis) check() error {
+	for _, i := range a.values.witnesses() {
+		if err := a.Set(new(Settings), a.At(i)); err != nil {
+			return Usagef("--%s: %v", a.Name, err)
+		}
+	}
+	return nil
+}
+
+// apply sets value i, which check has vouched for. The agent is already in each base.
+func (a Axis) apply(s *Settings, i int) {
+	if a.Name != "agent" && (s.Agent == Classic || !a.ClassicOnly) {
+		_ = a.Set(s, a.At(i))
+	}
+}
+
+// checkCorners tries each pair of values of the settings that can clash.
+func (g *Grid) checkCorners() error {
+	var try func(s Settings, axes []Axis) error
+	try = func(s Settings, axes []Axis) error {
+		if len(axes) == 0 {
+			return s.check()
+		}
+		if !slices.Contains([]string{"alpha", "gamma", "update"}, axes[0].Name) {
+			return try(s, axes[1:])
+		}
+		for _, i := range axes[0].values.witnesses() {
+			axes[0].apply(&s, i)
+			if err := try(s, axes[1:]); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	for _, s := range g.bases {
+		if err := try(s, g.Axes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Len returns the number of grid points.
+func (g *Grid) Len() int {
+	points := 1
+	for _, axis := range g.Axes {
+		points *= axis.Len()
+	}
+	return points
+}
+
+// Seeds returns how many seeds each point is run with.
+func (g *Grid) Seeds() int { return g.bases[0].Seeds }
+
+// Runs returns the number of points times the number of seeds.
+func (g *Grid) Runs() int { return g.Len() * g.Seeds() }
+
+// Coordinates returns where a point lies on each axis.
+func (g *Grid) Coordinates(point int) []int {
+	at := make([]int, len(g.Axes))
+	for k := len(g.Axes) - 1; k >= 0; k-- {
+		point, at[k] = point/g.Axes[k].Len(), point%g.Axes[k].Len()
+	}
+	return at
+}
+
+// Point returns the settings of a grid point.
+func (g *Grid) Point(point int) Settings {
+	at := g.Coordinates(point)
+	s := g.bases[0]
+	if len(g.bases) > 1 {
+		s = g.bases[at[0]] // the agent is declared first
+	}
+	for k, axis := range g.Axes {
+		axis.apply(&s, at[k])
+	}
+	return s
+}
+
+// Run returns the settings of one run: a grid point with one of its seeds, which vary fastest.
+func (g *Grid) Run(run int) Settings {
+	s := g.Point(run / g.Seeds())
+	return s.WithSeed(run % g.Seeds())
+}
+
+// WithSeed returns the settings of the run that is n seeds past the first.
+func (s Settings) WithSeed(n int) Settings {
+	s.Seed, s.Seeds = s.Seed+int64(n), 1
+	return s
+}
+
+// Typed reports whether the user gave a setting, as opposed to leaving it to a default.
+func (g *Grid) Typed(name string) bool {
+	_, ok := g.given[name]
+	return ok
+}
+
+// Adapt changes the settings off the axes, for defaults that depend on the data.
+func (g *Grid) Adapt(change func(*Settings)) {
+	for i := range g.bases {
+		change(&g.bases[i])
+	}
+}

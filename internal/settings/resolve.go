@@ -1,0 +1,122 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// UsageError is a fault in what the user asked for, as opposed to one in the data or the machine.
+type UsageError struct{ error }
+
+// Usagef returns a UsageError.
+func Usagef(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
+
+// IsUsage reports whether an error is a UsageError.
+func IsUsage(err error) bool { return errors.As(err, new(UsageError)) }
+
+// Given is what the user typed, by setting name, along with "strategy" and "preset".
+type Given map[string]string
+
+// Strategy returns the strategy that was asked for.
+func (g Given) Strategy() (Strategy, error) {
+	strategy := Strategy(g["strategy"])
+	if slices.Contains(Strategies, strategy) {
+		return strategy, nil
+	}
+	if strategy == "" {
+		return "", Usagef("--strategy is needed: meanrev, technical, multiagent or orderbook")
+	}
+	return "", Usagef("--strategy: %q is not one of meanrev, technical, multiagent, orderbook", strategy)
+}
+
+// Resolve returns the settings of one run: the defaults, then the preset, then what was given.
+func Resolve(given Given) (Settings, error) {
+	grid, err := newGrid(given, false)
+	if err != nil {
+		return Settings{}, err
+	}
+	return grid.Point(0), nil
+}
+
+// Default returns the settings that a strategy and agent have when nothing is given.
+func Default(strategy Strategy, agent Agent) Settings { return base(strategy, agent, false) }
+
+func base(strategy Strategy, agent Agent, paper bool) Settings {
+	s := Settings{Strategy: strategy}
+	for _, d := range Declared(strategy) {
+		value := d.Default
+		if agent != Classic && d.Learning != "" {
+			value = d.Learning
+		}
+		if paper && d.Paper != "" && (agent == Classic || !d.ClassicOnly) {
+			value = d.Paper
+		}
+		if err := d.Set(&s, value); err != nil {
+			panic(fmt.Sprintf("the default of %s: %v", d.Name, err))
+		}
+	}
+	s.Agent = agent
+	return s
+}
+
+func checkNames(given Given, strategy Strategy) error {
+	if preset := given["preset"]; preset != "" && preset != "paper" {
+		return Usagef("--preset: %q is not a preset; the only one is paper", preset)
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if name == "strategy" || name == "preset" || Lookup(strategy, name) != nil {
+			continue
+		}
+		if slices.ContainsFunc(Declarations, func(d Declaration) bool { return d.Name == name }) {
+			return Usagef("--%s has no meaning for --strategy %s", name, strategy)
+		}
+		return Usagef("%q is not a setting", name)
+	}
+	return nil
+}
+
+// check refuses values that are each in range but make no sense together.
+func (s *Settings) check() error {
+	switch {
+	case s.From > s.To:
+		return Usagef("--from %v is after --to %v", s.From, s.To)
+	case s.Agent == Classic && s.Alpha == 0:
+		return Usagef("--alpha must be above 0: at 0 the classic agent learns nothing")
+	case s.Agent == Classic && s.Update == Both && s.Gamma != 0:
+		return Usagef("--gamma can change no decision with --update both, which adds the same amount to both actions; use --update taken")
+	}
+	return nil
+}
+
+// Value is one setting of a run, as text.
+type Value struct {
+	*Declaration
+	Text string
+}
+
+// Key returns the setting's name as a JSON key or CSV column.
+func (d *Declaration) Key() string { return strings.ReplaceAll(d.Name, "-", "_") }
+
+// Values lists the settings that the run's strategy has, in order.
+func (s *Settings) Values() []Value {
+	declared := Declared(s.Strategy)
+	values := make([]Value, len(declared))
+	for i, d := range declared {
+		values[i] = Value{d, d.Get(s)}
+	}
+	return values
+}
+
+// Given returns what a user could type to get these settings.
+func (s *Settings) Given() Given {
+	given := Given{"strategy": string(s.Strategy)}
+	for _, value := range s.Values() {
+		if value.Text != "" && (s.Agent == Classic || !value.ClassicOnly) {
+			given[value.Name] = value.Text
+		}
+	}
+	return given
+}

@@ -1,0 +1,163 @@
+// Package settings declares each setting of a run once. Flags, TOML files, presets, sweep axes,
+// the JSON config and the CSV columns all derive from that declaration.
+package settings
+
+import (
+	"time"
+
+	"qtrade/internal/market"
+)
+
+// Strategy is what a run trades and on which states.
+type Strategy string
+
+// The strategies.
+const (
+	MeanRev    Strategy = "meanrev"
+	Technical  Strategy = "technical"
+	MultiAgent Strategy = "multiagent"
+	OrderBook  Strategy = "orderbook"
+)
+
+// Agent is the learner.
+type Agent string
+
+// The agents. Classic is the learner of the papers.
+const (
+	Classic   Agent = "classic"
+	CostAware Agent = "costaware"
+	Linear    Agent = "linear"
+	MLP       Agent = "mlp"
+)
+
+// Fill is the price at which a decision on bars is carried out.
+type Fill string
+
+// The fills.
+const (
+	NextOpen  Fill = "next-open"
+	NextClose Fill = "next-close"
+	SameClose Fill = "close"
+)
+
+// Update says which actions of the classic learner a reward teaches.
+type Update string
+
+// The update rules.
+const (
+	Both  Update = "both"
+	Taken Update = "taken"
+)
+
+// UpdateBy says whether meanrev learns once per state or once per name.
+type UpdateBy string
+
+// The units of learning.
+const (
+	ByWeek UpdateBy = "week"
+	ByName UpdateBy = "name"
+)
+
+// Reward is what a learner is paid.
+type Reward string
+
+// The rewards: the first two are meanrev's and the others the order book's.
+const (
+	Relative     Reward = "relative"
+	Raw          Reward = "raw"
+	FIFO         Reward = "fifo"
+	MarkToMarket Reward = "mtm"
+)
+
+// Sizing is how meanrev weights its two sides.
+type Sizing string
+
+// The sizings.
+const (
+	Neutral     Sizing = "neutral"
+	PaperSizing Sizing = "paper"
+)
+
+// Rebalance is how often meanrev decides.
+type Rebalance string
+
+// The schedules.
+const (
+	Daily   Rebalance = "daily"
+	Weekly  Rebalance = "weekly"
+	Monthly Rebalance = "monthly"
+)
+
+// Exit is the price at which an order-book episode closes what is left.
+type Exit string
+
+// The exits.
+const (
+	AtTouch Exit = "touch"
+	AtMid   Exit = "mid"
+)
+
+// Settings is everything but the data that can change a result. The declarations document each field.
+type Settings struct {
+	Strategy Strategy
+	Agent    Agent
+	Seed     int64
+	Seeds    int
+	Alpha    float64
+	Epsilon  float64
+	Gamma    float64
+	CostBps  float64
+	Reward   Reward
+	Freeze   bool
+	From, To market.Date
+
+	Capital        float64
+	Update         Update
+	Fill           Fill
+	Delay          int
+	BorrowBps      float64
+	PeriodsPerYear float64
+
+	Quantile  float64
+	Gross     float64
+	UpdateBy  UpdateBy
+	Sizing    Sizing
+	Rebalance Rebalance
+	RankBy    string
+	Hold      bool
+
+	Lookback      int
+	FlatOvernight bool
+	Window        int
+
+	Levels        int
+	Actions       int
+	Lambda        float64
+	Batch         int
+	Episodes      int
+	Horizon       int
+	MaxPosition   int
+	Unit          float64
+	Latency       time.Duration
+	WalkBook      bool
+	MaxGap        time.Duration
+	TrainFraction float64
+	Exit          Exit
+	Features      Features
+
+	Hours    market.Hours
+	Zone     string
+	Resample time.Duration
+	Adjusted bool
+}
+
+// Cost returns the trading cost as a fraction of the value traded.
+func (s *Settings) Cost() float64 { return s.CostBps / 1e4 }
+
+// Lag returns how many bars after its own a decision is filled.
+func (s *Settings) Lag() int {
+	if s.Fill == SameClose {
+		return s.Delay
+	}
+	return s.Delay + 1
+}
