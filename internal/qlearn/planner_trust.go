@@ -1,0 +1,174 @@
+package qlearn
+
+import "math"
+
+const (
+	// credibleScore is how many standard errors an estimate must reach before any of it is believed.
+	credibleScore = 3
+	// A block of moves is this share of the evidence so far, within the two limits.
+	blockShare    = 1.0 / 32
+	shortestBlock = 8
+	longestBlock  = 1024
+	// A move is limited to outlierSize times the root mean square of the last sizeMemory moves that were not zero.
+	outlierSize = 6
+	sizeMemory  = 1024
+	sizeWarmUp  = 16
+	// changeOdds is the log likelihood ratio at which an edge is taken to have gone.
+	changeOdds      = 12
+	changeMemory    = 256
+	keptAfterChange = 1.0 / 8
+)
+
+// trust decides how much of a forecast to believe, by scoring each one against a move that it had not seen.
+type trust struct {
+	// Due counts down the moves to the end of the block.
+	Due int `json:"due"`
+	// Sized counts the moves that were not zero, up to sizeMemory, and Size is their mean square.
+	Sized float64 `json:"sized"`
+	Size  float64 `json:"size"`
+	// Count, Squares and Costs are sums over the moves still remembered. Reviewed is Count when the block began.
+	Count    float64 `json:"count"`
+	Reviewed float64 `json:"reviewed"`
+	Squares  float64 `json:"squares"`
+	Costs    float64 `json:"costs"`
+	// Mean is the evidence for a drift, and Skill the evidence that the forecasts add to it.
+	Mean  evidence    `json:"mean"`
+	Skill evidence    `json:"skill"`
+	Watch changeWatch `json:"watch"`
+	// These hold for one block: the credible mean move, the share of a forecast to believe,
+	// the mean square move and the mean cost.
+	Drift    float64 `json:"drift"`
+	Belief   float64 `json:"belief"`
+	Variance float64 `json:"variance"`
+	Cost     float64 `json:"cost"`
+}
+
+func (t *trust) credible() bool { return t.Belief != 0 || t.Drift != 0 }
+
+func (t *trust) edge(forecast float64) float64 { return t.Drift + t.Belief*forecast }
+
+// worth bounds the carry, because a fitted one can overshoot the costs that it is a mean of.
+func (t *trust) worth(forecast, carry, cost, gamma float64) float64 {
+	if cost < t.Cost {
+		cost = t.Cost
+	}
+	return t.edge(forecast) + gamma*within(carry, cost)
+}
+
+// admit counts a move and returns it, cut down if it is an outlier. Zeros are left out of the
+// yardstick, or every move of a price that seldom moves would be an outlier.
+func (t *trust) admit(move, cost float64) float64 {
+	square := move * move
+	if limit := outlierSize * outlierSize * t.Size; square > limit && t.Sized >= sizeWarmUp {
+		move, square = math.Copysign(math.Sqrt(limit), move), limit
+	}
+	if square != 0 {
+		if t.Sized < sizeMemory {
+			t.Sized++
+		}
+		t.Size += (square - t.Size) * (1 / t.Sized)
+	}
+	t.Count++
+	t.Squares += square
+	t.Costs += cost
+	t.Mean.add(move, 1)
+	return move
+}
+
+// review ends a block and keeps the given share of all evidence. It returns the share of the moves that came before the block.
+func (t *trust) review(keep float64) (aging float64) {
+	aging = t.Reviewed / t.Count
+	// Early forecasts were made from little, so each block's are weighted by the count behind them.
+	t.Skill.close(aging, keep)
+	t.Mean.close(1, keep)
+	t.Variance, t.Cost = t.Squares/t.Count, t.Costs/t.Count
+	t.Count, t.Squares, t.Costs = keep*t.Count, keep*t.Squares, keep*t.Costs
+	t.Reviewed = t.Count
+	t.Drift = t.Mean.slope() * t.Mean.confidence()
+	t.Belief = 0
+	if t.Skill.Total.Product > 0 {
+		t.Belief = t.Skill.confidence()
+	}
+	t.Watch.Threshold = changeOdds * t.Skill.clustering()
+	t.Due = int(max(shortestBlock, min(t.Count*blockShare, longestBlock)))
+	return aging
+}
+
+// calibrate scales the belief by the slope of moves on past forecasts, which is below 1 for a model that overfits.
+func (t *trust) calibrate() { t.Belief *= max(0, min(t.Skill.slope(), 1)) }
+
+// evidence estimates a slope, the sum of products over the sum of scales, where the products have mean zero under chance.
+type evidence struct {
+	Block evidenceSums `json:"block"`
+	Total evidenceSums `json:"total"`
+	// Scatter is the variance of Total.Product judged from whole blocks, which allows for moves that are correlated.
+	Scatter float64 `json:"scatter"`
+}
+
+type evidenceSums struct {
+	Product float64 `json:"product"`
+	Scale   float64 `json:"scale"`
+	Square  float64 `json:"square"`
+}
+
+func (e *evidence) add(product, scale float64) {
+	e.Block.Product += product
+	e.Block.Scale += scale
+	e.Block.Square += product * product
+}
+
+// close adds the block to the total. Weight reweights the earlier terms; keep then acts as if fewer had been seen.
+func (e *evidence) close(weight, keep float64) {
+	e.Total = evidenceSums{
+		Product: keep * (weight*e.Total.Product + e.Block.Product),
+		Scale:   keep * (weight*e.Total.Scale + e.Block.Scale),
+		Square:  keep * (weight*weight*e.Total.Square + e.Block.Square),
+	}
+	miss := e.Block.Product - e.slope()*e.Block.Scale
+	e.Scatter = keep * (weight*weight*e.Scatter + miss*miss)
+	e.Block = evidenceSums{}
+}
+
+func (e *evidence) slope() float64 { return ratioOrZero(e.Total.Product, e.Total.Scale) }
+
+// clustering is how many moves it takes to carry the information of one independent move.
+func (e *evidence) clustering() float64 { return max(1, ratioOrZero(e.Scatter, e.Total.Square)) }
+
+// confidence is 1 - (credibleScore/t)^2 for a slope of t standard errors, and 0 where that is negative.
+func (e *evidence) confidence() float64 {
+	signal := e.Total.Product * e.Total.Product
+	return max(0, ratioOrZero(signal-credibleScore*credibleScore*max(e.Total.Square, e.Scatter), signal))
+}
+
+// changeWatch is Page's cumulative sum test of "the edge has gone" against "the edge is as believed".
+type changeWatch struct {
+	Odds      float64 `json:"odds"`
+	Threshold float64 `json:"threshold"`
+	// Noise over Power is the recent mean square move, weighted to where the edge was large.
+	Power float64 `json:"power"`
+	Noise float64 `json:"noise"`
+}
+
+func (w *changeWatch) alarm(edge, move float64) bool {
+	if edge == 0 {
+		return false
+	}
+	const fade = 1 - 1.0/changeMemory
+	gain := edge * move
+	w.Power = fade*w.Power + edge*edge
+	w.Noise = fade*w.Noise + gain*gain
+	// A run of zero moves must not make the noise look smaller than the edge itself.
+	w.Odds = max(0, w.Odds+(edge*edge/2-gain)*ratioOrZero(w.Power, w.Noise+w.Power*edge*edge))
+	if w.Odds <= w.Threshold {
+		return false
+	}
+	w.Odds = 0
+	return true
+}
+
+func ratioOrZero(a, b float64) float64 {
+	if b == 0 {
+		return 0
+	}
+	return a / b
+}
