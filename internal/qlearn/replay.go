@@ -3,7 +3,7 @@ package qlearn
 import "qtrade/internal/draw"
 
 // replaySlots is the size of the replay buffer, a power of two. At 21 features it fits a core's own cache.
-const replaySlots = 4096
+const replaySlots = 32768
 
 type replayStep struct {
 	chosen, reached, reward, discount float32

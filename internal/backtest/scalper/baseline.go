@@ -5,7 +5,6 @@ import (
 
 	"qtrade/internal/draw"
 	"qtrade/internal/settings"
-	"qtrade/internal/state"
 )
 
 // randomHold takes one random action at the start of each episode and holds what it gets.
@@ -27,27 +26,45 @@ const regressionSteps = 10
 // position limit when the forecast exceeds the cost of trading, and otherwise holds.
 type regression struct {
 	scaling Scaling
-	weights []float64
+	columns []int
+	score   *Score
 }
 
 func (r *run) fitRegression() *regression {
-	scaling := r.scaling(layoutOf(settings.OrderFlow|settings.QueueImbalance, r.s.Levels))
-	var columns []int
-	for i, feature := range scaling.Layout.Features() {
+	g := &regression{scaling: r.scaling(layoutOf(settings.OrderFlow|settings.QueueImbalance, r.s.Levels))}
+	for i, feature := range g.scaling.Layout.Features() {
 		switch feature.Name {
 		case "imbalance", "deep_imbalance", "move", "move_fast", "move_slow":
-			columns = append(columns, i)
+			g.columns = append(g.columns, i)
 		}
 	}
-	return &regression{scaling, r.leastSquares(&scaling, columns, regressionSteps)}
+	g.score = newScore(len(g.columns))
+	v, d := r.view(&g.scaling), newDesk(r.book, r.s)
+	var x, fills []float64
+	for _, first := range r.plan.sample() {
+		x, fills = x[:0], d.fillMids(fills[:0], first)
+		for t := range fills {
+			x = g.appendInputs(x, v, first+t)
+		}
+		g.score.add(x, fills, regressionSteps, 1)
+	}
+	g.score.solve()
+	return g
+}
+
+func (g *regression) appendInputs(x []float64, v *view, snapshot int) []float64 {
+	scaled := v.scaled(snapshot)
+	for _, column := range g.columns {
+		x = append(x, scaled[column])
+	}
+	return x
 }
 
 func (g *regression) replay(r *run, d *desk, episodes []int) *Figures {
-	v, x := r.view(&g.scaling), make([]float64, len(g.weights))
+	v, x := r.view(&g.scaling), make([]float64, 0, len(g.columns))
 	return d.replay(episodes, func(d *desk) {
 		for v.Forget(); !d.ended(); d.advance() {
-			state.ScaleBook(v.scaler, x, v.raw(d.now))
-			if forecast := dot(g.weights, x); math.Abs(forecast) > d.cost(d.book, d.now) {
+			if forecast := g.score.forecast(g.appendInputs(x, v, d.now)); math.Abs(forecast) > d.cost(d.book, d.now) {
 				d.aim(math.Copysign(d.limit, forecast))
 			}
 		}

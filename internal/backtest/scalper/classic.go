@@ -1,7 +1,6 @@
 package scalper
 
 import (
-	"math"
 	"slices"
 
 	"qtrade/internal/draw"
@@ -13,9 +12,9 @@ import (
 const (
 	// randomEpisodes is how many episodes explore at every step.
 	randomEpisodes = 50
+	// rewardTicks typical price differences, on one order, make a reward of 1.
+	rewardTicks = 2
 )
-
-var rewardTicks, annealPower = 5.0, 2
 
 // classic is the tanh learner on a desk.
 type classic struct {
@@ -56,7 +55,7 @@ func exploration(s *settings.Settings, episode int) float64 {
 		return 1
 	}
 	left := float64(s.Episodes-1-episode) / float64(s.Episodes-randomEpisodes)
-	return s.Epsilon + float64((1-s.Epsilon)*math.Pow(left, float64(annealPower)))
+	return s.Epsilon + float64((1-s.Epsilon)*left*left)
 }
 
 func (c *classic) train(d *desk, episode int) {

@@ -1,51 +1,92 @@
 package scalper
 
 import (
-	"gonum.org/v1/gonum/mat"
+	"math"
 
-	"qtrade/internal/state"
+	"gonum.org/v1/gonum/mat"
 )
 
 // ridge, as a share of the rows, is just enough to make features that repeat one another solvable.
 const ridge = 1e-4
 
-// leastSquares fits some of the scaled features to the change of mid over the steps after an order's fill.
-// It returns a weight for every feature. There is no intercept, so the training part's trend is not forecast.
-func (r *run) leastSquares(scaling *Scaling, columns []int, steps int) []float64 {
-	n, rules, v := len(columns), termsOf(r.s), r.view(scaling)
-	weights, scaled, x := make([]float64, len(scaling.Scaler.Mean)), make([]float64, len(scaling.Scaler.Mean)), make([]float64, n)
-	gram, moment, rows := make([]float64, n*n), make([]float64, n), 0.0
-	for _, first := range r.plan.sample() {
-		last := first + r.plan.horizon - 1
-		route := rules.route(r.book, last)
-		for now := first; route.meets(now) < last; now++ {
-			fill := route.meets(now)
-			change := r.book.Mid(min(fill+steps, last)) - r.book.Mid(fill)
-			state.ScaleBook(v.scaler, scaled, v.raw(now))
-			for i, column := range columns {
-				x[i] = scaled[column]
+// Score is a least-squares forecast of the change of mid over the steps after an order's fill.
+// It has no intercept, so the training part's trend is not forecast.
+type Score struct {
+	Weights []float64 `json:"weights"`
+	// Deviation is the root mean square of the fitted forecasts.
+	Deviation float64 `json:"deviation"`
+	// Gram, of which the upper triangle is used, and Moments are the normal equations.
+	Gram    []float64 `json:"gram"`
+	Moments []float64 `json:"moments"`
+	Rows    float64   `json:"rows"`
+}
+
+func newScore(features int) *Score {
+	return &Score{Weights: make([]float64, features), Gram: make([]float64, features*features), Moments: make([]float64, features)}
+}
+
+func (s *Score) forecast(x []float64) float64 { return dot(s.Weights, x) }
+
+// add takes in an episode: x holds the features of its decisions, and fills the mid that each one's order meets.
+func (s *Score) add(x, fills []float64, steps, every int) {
+	n := len(s.Weights)
+	for t := 0; t < len(fills)-1; t += every {
+		row, change := x[t*n:][:n], fills[min(t+steps, len(fills)-1)]-fills[t]
+		for i, xi := range row {
+			s.Moments[i] += float64(xi * change)
+			gram := s.Gram[i*n:][:n]
+			for j := i; j < n; j++ {
+				gram[j] += float64(xi * row[j])
 			}
-			for i, xi := range x {
-				moment[i] += float64(xi * change)
-				for j, row := i, gram[i*n:][:n]; j < n; j++ {
-					row[j] += float64(xi * x[j])
-				}
-			}
-			rows++
 		}
+		s.Rows++
 	}
+}
+
+// solve refits the weights. With no row, as when no order can arrive in time, they stay as they are.
+func (s *Score) solve() {
+	n := len(s.Weights)
+	gram := mat.NewSymDense(n, append([]float64(nil), s.Gram...))
 	for i := range n {
-		gram[i*n+i] += float64(ridge * rows)
+		gram.SetSym(i, i, gram.At(i, i)+float64(ridge*s.Rows))
 	}
 	var factors mat.Cholesky
 	var solution mat.VecDense
-	// With no row, as when no order can arrive in time, there is nothing to forecast.
-	if factors.Factorize(mat.NewSymDense(n, gram)) && factors.SolveVecTo(&solution, mat.NewVecDense(n, moment)) == nil {
-		for i, column := range columns {
-			weights[column] = solution.AtVec(i)
-		}
+	if factors.Factorize(gram) && factors.SolveVecTo(&solution, mat.NewVecDense(n, s.Moments)) == nil {
+		copy(s.Weights, solution.RawVector().Data)
+		s.Deviation = math.Sqrt(max(dot(s.Weights, s.Moments), 0) / s.Rows)
 	}
-	return weights
+}
+
+func (s *Score) fits(features int) bool {
+	return s != nil && len(s.Weights) == features && len(s.Moments) == features && len(s.Gram) == features*features
+}
+
+func (s *Score) finite() bool {
+	return finite(s.Weights...) && finite(s.Moments...) && finite(s.Gram...) && finite(s.Deviation, s.Rows)
+}
+
+func (s *Score) clone() *Score {
+	clone := newScore(len(s.Weights))
+	clone.Deviation, clone.Rows = s.Deviation, s.Rows
+	copy(clone.Weights, s.Weights)
+	copy(clone.Gram, s.Gram)
+	copy(clone.Moments, s.Moments)
+	return clone
+}
+
+// fillMids appends the mid that each decision's order would meet, as long as it arrives within the episode.
+func (d *desk) fillMids(mids []float64, first int) []float64 {
+	last := first + d.horizon - 1
+	route := d.terms.route(d.book, last)
+	for now := first; now < last; now++ {
+		meets := route.meets(now)
+		if meets > last {
+			break
+		}
+		mids = append(mids, d.book.Mid(meets))
+	}
+	return mids
 }
 
 func dot(a, b []float64) (sum float64) {

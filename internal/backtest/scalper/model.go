@@ -6,7 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"qtrade/internal/qlearn"
 	"qtrade/internal/settings"
+	"qtrade/internal/state"
 )
 
 // Model is a trained agent, with the scaling it was trained under.
@@ -15,6 +17,9 @@ type Model struct {
 	Scaling
 	// Theta is the classic agent's weights: one for each feature, then the bias.
 	Theta []float32 `json:"theta,omitempty"`
+	// Planner is the learner of the other agents. The states of costaware are intervals of Score.
+	Planner *qlearn.Planner `json:"planner,omitempty"`
+	Score   *Score          `json:"score,omitempty"`
 }
 
 // Weight is one weight of a model, on a standardised feature.
@@ -25,16 +30,31 @@ type Weight struct {
 	Theta   float64 `csv:"theta" json:"theta"`
 }
 
-// Weights lists the weights by feature. Level is 0 for a feature that belongs to no one level.
-func (m *Model) Weights() []Weight {
+// Weights lists the weights by feature, with Level 0 for one that belongs to no one level. Those of
+// costaware and linear are forecast changes of mid. A network has none, and nor has a damaged model.
+func (m *Model) Weights() (rows []Weight) {
 	if m.Check() != nil {
 		return nil
 	}
-	var rows []Weight
-	for i, feature := range m.Layout.Features() {
-		rows = append(rows, Weight{feature.Name, feature.Side, feature.Level, float64(m.Theta[i])})
+	var weights []float64
+	switch m.Agent {
+	case settings.Classic:
+		for _, theta := range m.Theta {
+			weights = append(weights, float64(theta))
+		}
+	case settings.CostAware:
+		weights = m.Score.Weights
+	case settings.Linear:
+		slopes, constant := m.Planner.Weights()
+		for _, weight := range append(slopes, constant) {
+			weights = append(weights, weight*m.tick())
+		}
 	}
-	return append(rows, Weight{Feature: "bias", Theta: float64(m.Theta[len(rows)])})
+	features := append(m.Layout.Features(), state.BookFeature{Name: "bias"})
+	for i, weight := range weights {
+		rows = append(rows, Weight{features[i].Name, features[i].Side, features[i].Level, weight})
+	}
+	return rows
 }
 
 // maxLevels keeps a damaged file from asking for a huge layout.
@@ -53,8 +73,11 @@ func (m *Model) Check() error {
 		min(m.Move, m.Spread, m.Layout.BucketWidth) < 0 {
 		return errors.New("the model's scales are negative or not finite")
 	}
+	if m.Agent == settings.CostAware && (!m.Score.fits(width) || !m.Score.finite()) {
+		return fmt.Errorf("the model's score does not have %d finite weights", width)
+	}
 	if m.Agent != settings.Classic {
-		return fmt.Errorf("the model's agent %q is not known", m.Agent)
+		return m.Planner.Check(qlearn.Config{Kind: qlearn.Kind(m.Agent), States: scoreStates, Features: width})
 	}
 	if len(m.Theta) != width+1 {
 		return fmt.Errorf("the model has %d weights, but %d features and a bias", len(m.Theta), width)

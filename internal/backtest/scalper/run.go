@@ -131,7 +131,10 @@ func (m *Market) admit(s *settings.Settings, saved *Model) error {
 }
 
 func (r *run) agent(saved *Model) agent {
-	return newClassic(r, saved)
+	if r.s.Agent == settings.Classic {
+		return newClassic(r, saved)
+	}
+	return newPlanner(r, saved)
 }
 
 func (r *run) train(trader agent, result *Result, final *trace, progress func(int)) error {

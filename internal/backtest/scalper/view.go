@@ -41,13 +41,15 @@ func (s *Scaling) tick() float64 {
 // view is all that a policy sees of the book.
 type view struct {
 	*state.BookEncoder
+	book              *market.Book
 	scaler            *state.BookScaler
 	start, end, shift int
+	row               []float64
 }
 
 func (r *run) view(scaling *Scaling) *view {
 	encoder := state.NewBookEncoder(r.book, scaling.Layout, r.plan.maxGap)
-	return &view{encoder, &scaling.Scaler, r.plan.Start, r.plan.End, r.shift}
+	return &view{encoder, r.book, &scaling.Scaler, r.plan.Start, r.plan.End, r.shift, make([]float64, len(scaling.Scaler.Mean))}
 }
 
 // raw returns the unscaled features that go with a snapshot's prices.
@@ -56,6 +58,12 @@ func (v *view) raw(snapshot int) []float64 {
 		snapshot -= v.end - v.start
 	}
 	return v.Encode(snapshot)
+}
+
+// scaled returns them standardised, in a slice that the next call overwrites.
+func (v *view) scaled(snapshot int) []float64 {
+	state.ScaleBook(v.scaler, v.row, v.raw(snapshot))
+	return v.row
 }
 
 func (r *run) scaling(layout state.BookLayout) Scaling {

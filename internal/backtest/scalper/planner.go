@@ -1,0 +1,145 @@
+package scalper
+
+import (
+	"math"
+
+	"qtrade/internal/draw"
+	"qtrade/internal/qlearn"
+	"qtrade/internal/settings"
+)
+
+var (
+	// The states of costaware cut its score into scoreStates intervals of scoreInterval standard deviations.
+	scoreStates   = 25
+	scoreInterval = 0.25
+	// The score looks scoreSteps snapshots past the fill, and is fitted on one decision in scoreEvery.
+	scoreSteps = 5
+	scoreEvery = 1
+)
+
+// planner is an agent that learns from costs: costaware, linear or mlp. Its moves and costs are in ticks.
+type planner struct {
+	s       *settings.Settings
+	plan    *schedule
+	rules   terms
+	scaling Scaling
+	view    *view
+	learner *qlearn.Planner
+	// score is nil but for costaware.
+	score *Score
+	// These hold the episode being learned.
+	seen            []qlearn.Observation
+	features, fills []float64
+}
+
+func newPlanner(r *run, saved *Model) *planner {
+	p := &planner{s: r.s, plan: r.plan, rules: termsOf(r.s)}
+	if saved != nil {
+		p.scaling = saved.Scaling
+	} else {
+		p.scaling = r.scaling(layoutOf(r.s.Features, r.s.Levels))
+	}
+	p.view = r.view(&p.scaling)
+	width := len(p.scaling.Scaler.Mean)
+	config := qlearn.Config{
+		Kind: qlearn.Kind(r.s.Agent), States: scoreStates, Features: width,
+		Alpha: r.s.Alpha, Gamma: r.s.Gamma, Key: draw.New(r.s.Seed, "planner"),
+	}
+	if saved != nil {
+		p.learner = saved.Planner.Clone()
+		p.learner.Config = config
+	} else {
+		p.learner = qlearn.NewPlanner(config)
+	}
+	if r.s.Agent == settings.CostAware {
+		p.score = newScore(width)
+		if saved != nil {
+			p.score = saved.Score.clone()
+		}
+	}
+	return p
+}
+
+// episodes never repeats a snapshot, since the learner would take it for new evidence.
+func (p *planner) episodes() []int { return p.plan.spread(p.s.Episodes) }
+
+// train learns after the episode, when every move is known. The score is refitted last, so that
+// the table sees each state as it will in the test: on data that the score was not fitted to.
+func (p *planner) train(d *desk, _ int) {
+	first, width := d.now, len(p.view.row)
+	if p.features == nil {
+		p.features = make([]float64, d.horizon*width)
+	}
+	p.seen = p.seen[:0]
+	for p.view.Forget(); !d.ended(); d.advance() {
+		o := p.observe(d.now)
+		p.act(d, &o)
+		kept := p.features[len(p.seen)*width:][:width]
+		copy(kept, o.Features)
+		o.Features = kept
+		p.seen = append(p.seen, o)
+	}
+	p.fills = d.fillMids(p.fills[:0], first)
+	for t := 1; t < len(p.fills); t++ {
+		p.learner.Learn(&p.seen[t-1], &p.seen[t], (p.fills[t]-p.fills[t-1])/p.scaling.tick())
+	}
+	if p.score != nil {
+		p.score.add(p.features, p.fills, scoreSteps, scoreEvery)
+		p.score.solve()
+	}
+}
+
+func (p *planner) play(d *desk) {
+	for p.view.Forget(); !d.ended(); d.advance() {
+		o := p.observe(d.now)
+		p.act(d, &o)
+	}
+}
+
+func (p *planner) observe(snapshot int) qlearn.Observation {
+	o := qlearn.Observation{Features: p.view.scaled(snapshot), Cost: p.rules.cost(p.view.book, snapshot) / p.scaling.tick()}
+	if p.score != nil {
+		o.State = scoreStates / 2
+		if intervals := p.score.forecast(o.Features) / (scoreInterval * p.score.Deviation); finite(intervals) {
+			o.State += int(math.Round(min(max(intervals, float64(-scoreStates/2)), float64(scoreStates/2))))
+		}
+	}
+	return o
+}
+
+// act decides for the part of the limit that is in use and for the rest apart. So a part-filled
+// order is not chased once the edge is only worth holding.
+func (p *planner) act(d *desk, o *qlearn.Observation) {
+	held, side := d.held(), 0
+	if held != 0 {
+		side = int(math.Copysign(1, held))
+	}
+	if d.trace != nil {
+		d.trace.decide(d.now, p.values(o, side))
+	}
+	// Whatever is worth opening is also worth keeping or reversing into.
+	if opened := p.learner.Choose(o, 0); opened != 0 {
+		d.aim(float64(opened) * d.limit)
+	} else if side != 0 && p.learner.Choose(o, side) != side {
+		d.aim(0)
+	}
+}
+
+func (p *planner) values(o *qlearn.Observation, side int) Values {
+	values := noValues()
+	for i, q := range p.learner.Values(o, side) {
+		values.set(i-1, q*p.scaling.tick())
+	}
+	return values
+}
+
+func (p *planner) want(snapshot int) (float64, Values) {
+	o := p.observe(snapshot)
+	return float64(p.learner.Choose(&o, 0) * p.s.MaxPosition), p.values(&o, 0)
+}
+
+func (p *planner) healthy() bool { return p.learner.Finite() && (p.score == nil || p.score.finite()) }
+
+func (p *planner) model() *Model {
+	return &Model{Agent: p.s.Agent, Scaling: p.scaling, Planner: p.learner.Clone(), Score: p.score}
+}
