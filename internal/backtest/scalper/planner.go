@@ -8,13 +8,15 @@ import (
 	"qtrade/internal/settings"
 )
 
-var (
+const (
+	// plannedSnapshots is the length of the learner's step. The best level seldom fills a whole position
+	// at once, so a plan one snapshot ahead would count on exits that the book does not offer.
+	plannedSnapshots = 4
 	// The states of costaware cut its score into scoreStates intervals of scoreInterval standard deviations.
-	scoreStates   = 25
-	scoreInterval = 0.25
-	// The score looks scoreSteps snapshots past the fill, and is fitted on one decision in scoreEvery.
-	scoreSteps = 5
-	scoreEvery = 1
+	scoreStates   = 13
+	scoreInterval = 0.4
+	// Neighbouring decisions share most of their move, so the score is fitted on one in scoreEvery.
+	scoreEvery = 2
 )
 
 // planner is an agent that learns from costs: costaware, linear or mlp. Its moves and costs are in ticks.
@@ -22,6 +24,7 @@ type planner struct {
 	s       *settings.Settings
 	plan    *schedule
 	rules   terms
+	stride  int
 	scaling Scaling
 	view    *view
 	learner *qlearn.Planner
@@ -33,7 +36,7 @@ type planner struct {
 }
 
 func newPlanner(r *run, saved *Model) *planner {
-	p := &planner{s: r.s, plan: r.plan, rules: termsOf(r.s)}
+	p := &planner{s: r.s, plan: r.plan, rules: termsOf(r.s), stride: min(plannedSnapshots, max(r.s.Horizon/4, 1))}
 	if saved != nil {
 		p.scaling = saved.Scaling
 	} else {
@@ -43,7 +46,7 @@ func newPlanner(r *run, saved *Model) *planner {
 	width := len(p.scaling.Scaler.Mean)
 	config := qlearn.Config{
 		Kind: qlearn.Kind(r.s.Agent), States: scoreStates, Features: width,
-		Alpha: r.s.Alpha, Gamma: r.s.Gamma, Key: draw.New(r.s.Seed, "planner"),
+		Alpha: r.s.Alpha, Gamma: math.Pow(r.s.Gamma, float64(p.stride)), Key: draw.New(r.s.Seed, "planner"),
 	}
 	if saved != nil {
 		p.learner = saved.Planner.Clone()
@@ -80,11 +83,11 @@ func (p *planner) train(d *desk, _ int) {
 		p.seen = append(p.seen, o)
 	}
 	p.fills = d.fillMids(p.fills[:0], first)
-	for t := 1; t < len(p.fills); t++ {
-		p.learner.Learn(&p.seen[t-1], &p.seen[t], (p.fills[t]-p.fills[t-1])/p.scaling.tick())
+	for t := p.stride; t < len(p.fills); t++ {
+		p.learner.Learn(&p.seen[t-p.stride], &p.seen[t], (p.fills[t]-p.fills[t-p.stride])/p.scaling.tick())
 	}
 	if p.score != nil {
-		p.score.add(p.features, p.fills, scoreSteps, scoreEvery)
+		p.score.add(p.features, p.fills, p.stride, scoreEvery)
 		p.score.solve()
 	}
 }
@@ -101,7 +104,7 @@ func (p *planner) observe(snapshot int) qlearn.Observation {
 	if p.score != nil {
 		o.State = scoreStates / 2
 		if intervals := p.score.forecast(o.Features) / (scoreInterval * p.score.Deviation); finite(intervals) {
-			o.State += int(math.Round(min(max(intervals, float64(-scoreStates/2)), float64(scoreStates/2))))
+			o.State += int(math.Round(min(max(intervals, -scoreStates/2), scoreStates/2)))
 		}
 	}
 	return o
