@@ -7,10 +7,26 @@ import "qtrade/internal/market"
 type symbol struct {
 	real   market.Series
 	lo, hi int
-	// Whichever of these is not nil packs the columns that most runs read, so that a bar costs one trip to memory.
+	moves
+}
+
+// moves packs the columns that most runs read, so that a bar costs one trip to memory. Only one field is in use.
+type moves struct {
 	closes      []float64
 	withOpen    []priceMove
 	withVolumes []fullMove
+}
+
+// stage copies a short symbol's moves into the cache. Memory streams in order far faster than it serves random reads.
+func (near *moves) stage(far *moves) *moves {
+	const fits = 1 << 13
+	if len(far.closes)+len(far.withOpen)+len(far.withVolumes) > fits {
+		return far
+	}
+	near.closes = append(near.closes[:0], far.closes...)
+	near.withOpen = append(near.withOpen[:0], far.withOpen...)
+	near.withVolumes = append(near.withVolumes[:0], far.withVolumes...)
+	return near
 }
 
 type priceMove struct{ open, close float64 }
@@ -40,17 +56,17 @@ func newSymbol(s market.Series, lo, hi int) symbol {
 }
 
 // rebuild writes the series in which moved bar i makes the move of bar order[i].
-func (s *symbol) rebuild(out *market.Series, order []int32) {
+func (s *symbol) rebuild(out *market.Series, order []int32, near *moves) {
 	lo, price := s.lo, s.real.Close[s.lo-1]
 	order = order[:s.hi-lo]
-	switch {
-	case s.closes != nil:
-		rebuildCloses(out.Close[lo:], price, s.closes, order)
+	switch m := near.stage(&s.moves); {
+	case len(m.closes) > 0:
+		rebuildCloses(out.Close[lo:], price, m.closes, order)
 		s.carry(out.Volume, s.real.Volume, order)
-	case s.withOpen != nil:
-		rebuildPrices(out.Open[lo:], out.Close[lo:], price, s.withOpen, order)
+	case len(m.withOpen) > 0:
+		rebuildPrices(out.Open[lo:], out.Close[lo:], price, m.withOpen, order)
 	default:
-		rebuildBars(out.Open[lo:], out.Close[lo:], out.Volume[lo:], price, s.withVolumes, order)
+		rebuildBars(out.Open[lo:], out.Close[lo:], out.Volume[lo:], price, m.withVolumes, order)
 	}
 	s.scale(out.High, s.real.High, out.Close, order)
 	s.scale(out.Low, s.real.Low, out.Close, order)

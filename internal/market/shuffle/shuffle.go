@@ -60,9 +60,10 @@ type Buffer struct {
 	series       []*market.Series
 	permutations [kinds]permutation
 	order        []int32
+	near         moves
 }
 
-// NewBuffer allocates all that shuffling needs.
+// NewBuffer returns a buffer for any number of shuffles.
 func (m *Market) NewBuffer() *Buffer {
 	b := &Buffer{market: m, series: make([]*market.Series, len(m.symbols))}
 	longest := 0
@@ -97,7 +98,7 @@ func (b *Buffer) Shuffle(number int) []*market.Series {
 			}
 		}
 		for _, i := range schedule.symbols {
-			m.symbols[i].rebuild(b.series[i], b.order)
+			m.symbols[i].rebuild(b.series[i], b.order, &b.near)
 		}
 	}
 	return b.series
