@@ -1,0 +1,196 @@
+package qlearn
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"qtrade/internal/draw"
+)
+
+const (
+	signStates   = 729
+	minuteSize   = 0.001
+	basisPoint   = 0.0001
+	minutesAYear = 390 * 252
+)
+
+var plannerKinds = []Kind{CostAware, Linear, MLP}
+
+// world is a generated run: moves[i] follows seen[i], and best[i] is the side that knows its mean.
+type world struct {
+	states int
+	seen   []Observation
+	moves  []float64
+	best   []float64
+}
+
+func (w *world) add(o Observation, move, best float64) {
+	w.seen, w.moves, w.best = append(w.seen, o), append(w.moves, move), append(w.best, best)
+}
+
+func (w *world) config(kind Kind) Config {
+	return Config{Kind: kind, States: w.states, Features: len(w.seen[0].Features), Gamma: 0.9, Key: draw.New(1, "planner")}
+}
+
+func (w *world) planner(kind Kind) *Planner { return NewPlanner(w.config(kind)) }
+
+// outcome is a Planner's record over a part of a world.
+type outcome struct {
+	positions         []int
+	gross, cost, best float64
+}
+
+func (o outcome) kept() float64 { return (o.gross - o.cost) / o.best }
+
+// play decides at each step from lo up to hi, starting flat. Each move is learned one decision late, as with real fills.
+func (w *world) play(p *Planner, lo, hi int) outcome {
+	o := outcome{positions: make([]int, 0, hi-lo)}
+	held := 0
+	for i := lo; i < hi; i++ {
+		if i >= 2 {
+			p.Learn(&w.seen[i-2], &w.seen[i-1], w.moves[i-2])
+		}
+		next := p.Choose(&w.seen[i], held)
+		o.cost += w.seen[i].Cost * math.Abs(float64(next-held))
+		o.gross += float64(next) * w.moves[i]
+		o.best += w.best[i] * w.moves[i]
+		o.positions, held = append(o.positions, next), next
+	}
+	return o
+}
+
+func (w *world) playAll(kind Kind) outcome { return w.play(w.planner(kind), 0, len(w.moves)) }
+
+func stream(seed int) *rand.Rand { return draw.New(int64(seed), "world").Stream() }
+
+func signOf(x float64) int {
+	if x == 0 {
+		return 0
+	}
+	return int(math.Copysign(1, x))
+}
+
+func coin(rng *rand.Rand) float64 { return float64(2*rng.IntN(2) - 1) }
+
+// noises each return a source of moves with a standard deviation of about 1.
+var noises = map[string]func(*rand.Rand) func() float64{
+	"iid":      func(rng *rand.Rand) func() float64 { return rng.NormFloat64 },
+	"drifting": func(rng *rand.Rand) func() float64 { return func() float64 { return 0.005 + rng.NormFloat64() } },
+	"fat-tailed": func(rng *rand.Rand) func() float64 {
+		return func() float64 {
+			a, b, c := rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()
+			return rng.NormFloat64() / math.Sqrt(a*a+b*b+c*c)
+		}
+	},
+	"clustered": func(rng *rand.Rand) func() float64 {
+		variance := 1.0
+		return func() float64 {
+			move := math.Sqrt(variance) * rng.NormFloat64()
+			variance = 0.01 + 0.09*move*move + 0.9*variance
+			return move
+		}
+	},
+}
+
+// bars describes a world whose state is the signs of the last three moves and volume changes.
+// The features are those six signs.
+type bars struct {
+	count    int
+	strength float64
+	cost     float64
+	noise    string
+	// tick rounds moves and volume changes, in standard deviations, so that some are zero.
+	tick float64
+	// lean gives the side of the mean from the signs, oldest first. Without it each state draws one.
+	lean      func(signs []float64) float64
+	reverseAt int
+}
+
+func (b bars) world(seed int) *world {
+	rng := stream(seed)
+	noise := rng.NormFloat64
+	if b.noise != "" {
+		noise = noises[b.noise](rng)
+	}
+	var sides [signStates]float64
+	for i := range sides {
+		sides[i] = coin(rng)
+	}
+	rounded := func(x float64) float64 {
+		if b.tick == 0 {
+			return x
+		}
+		return b.tick * math.Round(x/b.tick)
+	}
+	w := &world{states: signStates}
+	signs, volume := make([]float64, 6), 0.0
+	for i := range b.count {
+		state := 0
+		for _, s := range signs {
+			state = 3*state + int(s) + 1
+		}
+		side := sides[state]
+		if b.lean != nil {
+			side = b.lean(signs)
+		}
+		if b.reverseAt > 0 && i >= b.reverseAt {
+			side = -side
+		}
+		move, next := rounded(b.strength*side+noise()), rounded(rng.NormFloat64())
+		w.add(Observation{state, signs, b.cost}, minuteSize*move, side)
+		signs = []float64{signs[1], signs[2], float64(signOf(move)), signs[4], signs[5], float64(signOf(next - volume))}
+		volume = next
+	}
+	return w
+}
+
+func fadeLast(signs []float64) float64 { return -signs[2] }
+
+// agreement has no linear part: it is +1 where the last move and the last volume change have one sign.
+func agreement(signs []float64) float64 { return signs[2] * signs[5] }
+
+// signalWorld has a signal of +1 or -1 that persists nine times in ten and pays 1, plus noise.
+func signalWorld(seed, count int, cost, noise float64) *world {
+	rng, w, signal := stream(seed), &world{states: 2}, 1.0
+	for range count {
+		w.add(Observation{int(signal+1) / 2, []float64{signal}, cost}, signal+noise*rng.NormFloat64(), signal)
+		if rng.Float64() >= 0.9 {
+			signal = -signal
+		}
+	}
+	return w
+}
+
+// queueWorld is like an order book: a slow imbalance tilts the side of rare, heavy-tailed moves, and the cost varies.
+func queueWorld(seed, count int, tilt float64) *world {
+	const buckets = 24
+	rng, w, imbalance := stream(seed), &world{states: buckets}, 0.0
+	for range count {
+		imbalance = 0.9*imbalance + math.Sqrt(1-0.9*0.9)*rng.NormFloat64()
+		move := 0.0
+		if rng.Float64() < 0.1 {
+			move = math.Copysign(math.Ceil(rng.ExpFloat64()*rng.ExpFloat64()), tilt*imbalance+rng.NormFloat64())
+		}
+		features := []float64{imbalance, rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()}
+		bucket := 2*int(within(2*imbalance, 5.5)+6) + rng.IntN(2)
+		w.add(Observation{bucket, features, 0.25 * float64(1+rng.IntN(2))}, move, float64(signOf(imbalance)))
+	}
+	return w
+}
+
+// weeklyWorld has names in two groups that lean opposite ways and share each week's shock.
+func weeklyWorld(seed, weeks, names int, strength float64) *world {
+	rng, w := stream(seed), &world{states: 2}
+	for range weeks {
+		shock := rng.NormFloat64()
+		for i := range names {
+			group, own := 2*i/names, 0.0
+			side := float64(1 - 2*group)
+			if names > 2 {
+				own = 3 * rng.NormFloat64()
+			}
+			w.add(Observation{group, []float64{side, rng.NormFloat64()}, 5 * basisPoint}, 0.01*(side*(strength+shock)+own), side)
+		}
+	}
+	return w
+}
