@@ -8,8 +8,8 @@ const (
 	// A state whose mean lies beyond standoutScore standard errors is shrunk less than the rest.
 	standoutScore = 4
 	// The carry's step size is carryPace/(visits + carryDelay): above 1/visits, because early targets are stale.
-	carryPace  = 8
-	carryDelay = 64
+	carryPace  = 5
+	carryDelay = 40
 )
 
 // stateMeans forecasts each state's mean move, shrunk towards the drift by empirical Bayes.

@@ -75,6 +75,7 @@ func (r *regression) review(t *trust, alpha, keep, aging float64) {
 	clear(r.Gram)
 
 	// The ridge is the noise over the prior variance of a weight, which is the variance explained shared among the features.
+	// Skill's weights rise evenly from 0 to 1, so they sum to half the count.
 	n := len(r.Edge.Weights)
 	ridge := r.Edge.Gram[0]
 	if explained := 2 * t.Skill.Total.Product / t.Count; explained > 0 {

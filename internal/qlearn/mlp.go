@@ -8,20 +8,22 @@ import (
 	"qtrade/internal/draw"
 )
 
-var (
+const (
 	mlpMemory = 4096
 	mlpBatch  = 32
-	// A batch is trained every mlpFirstGap moves at first, when data is scarce, and every mlpBatch moves in the end.
-	mlpFirstGap = 8.0
+	// A batch is trained every mlpFirstGap moves while data is scarce, one move later
+	// for each mlpPatience moves seen, and in the end every mlpBatch moves.
+	mlpFirstGap = 4
+	mlpPatience = 2000
 	// The learning rate is mlpRate/sqrt(1 + count/mlpPatience).
-	mlpRate     = 0.01
-	mlpPatience = 2000.0
-	mlpDecay    = 0.1
-	// The target network averages the trained one over the last mlpAveraged share of the moves, up to mlpLongestAverage.
-	mlpAveraged       = 0.25
-	mlpLongestAverage = 50000.0
-	mlpGradientLimit  = 4.0
-	mlpInputLimit     = 5.0
+	mlpRate  = 0.01
+	mlpDecay = 0.1
+	// The target network averages the trained one over this share of the moves, up to mlpLongestAverage.
+	mlpAveraged       = 1.0 / 3
+	mlpLongestAverage = 50000
+	// Limits on the length of a batch's mean gradient, and on a standardised input.
+	mlpGradientLimit = 4
+	mlpInputLimit    = 5
 )
 
 // neural forecasts the move and the carry with a network trained from a replay memory. The target network,
@@ -92,7 +94,7 @@ func (n *neural) learn(t *trust, c *Config, from, to *Observation, move float64)
 	forecast, _ := n.predict(from.Features)
 	t.Skill.add(forecast*(move-t.Drift), forecast*forecast)
 	n.remember(from, to, move)
-	if n.Waited++; float64(n.Waited) >= min(mlpFirstGap+t.Count/mlpPatience, float64(mlpBatch)) {
+	if n.Waited++; float64(n.Waited) >= min(mlpFirstGap+t.Count/mlpPatience, mlpBatch) {
 		n.train(t, c)
 		n.Waited = 0
 	}
@@ -102,7 +104,7 @@ func (n *neural) learn(t *trust, c *Config, from, to *Observation, move float64)
 func (n *neural) remember(from, to *Observation, move float64) {
 	features := len(n.Inputs)
 	size := recordSize(features)
-	at := int(n.Seen%uint64(mlpMemory)) * size
+	at := int(n.Seen%mlpMemory) * size
 	// Appending in place grows the ring until it is full, and overwrites from then on.
 	record := append(append(append(n.Memory[:at], move, to.Cost), from.Features...), to.Features...)
 	if len(record) > len(n.Memory) {
@@ -142,7 +144,7 @@ func (n *neural) train(t *trust, c *Config) {
 			forecast-ratioOrZero(move-t.Drift, n.MoveUnit), carry-ratioOrZero(saving, n.CostUnit))
 	}
 	length := math.Sqrt(floats.Dot(n.gradient, n.gradient))
-	floats.Scale(1/max(float64(mlpBatch), length/mlpGradientLimit), n.gradient)
+	floats.Scale(1/max(mlpBatch, length/mlpGradientLimit), n.gradient)
 
 	rate := c.Alpha
 	if rate == 0 {

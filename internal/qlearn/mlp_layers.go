@@ -79,6 +79,8 @@ func (a *adam) step(weights, gradient layers, rate, decay float64) {
 	a.SquareWeight += squareStep * (1 - a.SquareWeight)
 	size, keep := rate*math.Sqrt(a.SquareWeight)/a.MeanWeight, 1-rate*decay
 	for i, g := range gradient {
+		// Without this an idle unit's averages decay into subnormal numbers, which are slow.
+		g += 1e-30
 		a.Mean[i] += meanStep * (g - a.Mean[i])
 		a.Square[i] += squareStep * (g*g - a.Square[i])
 		weights[i] = keep*weights[i] - size*a.Mean[i]/(math.Sqrt(a.Square[i])+tiny)

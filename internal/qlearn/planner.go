@@ -1,6 +1,10 @@
 package qlearn
 
-import "qtrade/internal/draw"
+import (
+	"math"
+
+	"qtrade/internal/draw"
+)
 
 // Kind names the way a Planner forecasts.
 type Kind string
@@ -72,16 +76,22 @@ func NewPlanner(c Config) *Planner {
 func (p *Planner) Learn(from, to *Observation, move float64) {
 	t := &p.Trust
 	move = t.admit(move, to.Cost)
+	worth := p.worth(to)
+	if t.Idle = min(t.Idle+1, patience); math.Abs(worth) > to.Cost {
+		t.Idle = 0
+	}
+	// Arriving with one more unit never saves more than the cost of trading that unit there.
+	saving := within(worth, to.Cost)
 	var forecast float64
 	switch {
 	case p.Means != nil:
-		forecast = p.Means.learn(t, &p.Config, from.State, move, p.saving(to))
+		forecast = p.Means.learn(t, &p.Config, from.State, move, saving)
 	case p.Regression != nil:
-		forecast = p.Regression.learn(t, from.Features, move, p.saving(to))
+		forecast = p.Regression.learn(t, from.Features, move, saving)
 	default:
 		forecast = p.Network.learn(t, &p.Config, from, to, move)
 	}
-	changed := t.Watch.alarm(t.edge(forecast), move)
+	changed := t.Watch.alarm(t.edge(forecast), move, t.Variance)
 	if t.Due--; t.Due <= 0 || changed {
 		p.review(changed)
 	}
@@ -106,11 +116,11 @@ func (p *Planner) review(changed bool) {
 }
 
 // Values returns the Q of going short, flat and long, less the part that no position or action changes.
-// While no edge is credible, a position is charged twice the cost of closing it, since it is risk for nothing.
+// A position that is risk for nothing is charged twice the cost of closing it.
 func (p *Planner) Values(o *Observation, held int) [3]float64 {
-	worth, charge := 0.0, 2*o.Cost
-	if p.Trust.credible() {
-		worth, charge = p.worth(o), 0
+	worth, charge := p.worth(o), 0.0
+	if p.Trust.pointless(worth, o.Cost) {
+		charge = 2 * o.Cost
 	}
 	return [3]float64{
 		-worth - charge - o.Cost*float64(1+held),
@@ -122,11 +132,8 @@ func (p *Planner) Values(o *Observation, held int) [3]float64 {
 // Choose returns the position with the highest value. A tie keeps the position held, unless there is
 // neither an edge nor a cost, when it goes flat.
 func (p *Planner) Choose(o *Observation, held int) int {
-	if !p.Trust.credible() {
-		return 0
-	}
 	worth := p.worth(o)
-	if worth == 0 && o.Cost == 0 {
+	if p.Trust.pointless(worth, o.Cost) || worth == 0 && o.Cost == 0 {
 		return 0
 	}
 	if worth > o.Cost {
@@ -142,16 +149,11 @@ func (p *Planner) Choose(o *Observation, held int) int {
 func (p *Planner) Seeded() bool { return p.Network != nil }
 
 func (p *Planner) worth(o *Observation) float64 {
-	forecast, carry := p.predict(o)
-	return p.Trust.worth(forecast, carry, o.Cost, p.Config.Gamma)
-}
-
-// saving is what arriving at o with one more unit is worth: never more than the cost of trading that unit there.
-func (p *Planner) saving(o *Observation) float64 {
 	if !p.Trust.credible() {
 		return 0
 	}
-	return within(p.worth(o), o.Cost)
+	forecast, carry := p.predict(o)
+	return p.Trust.worth(forecast, carry, o.Cost, p.Config.Gamma)
 }
 
 // predict returns the forecast of the move in excess of the drift, before any doubt is applied, and the carry.

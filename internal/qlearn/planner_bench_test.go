@@ -4,7 +4,7 @@ import "testing"
 
 // BenchmarkPlanner times a Learn and a Choose while an edge is credible, which is the slow case.
 func BenchmarkPlanner(b *testing.B) {
-	const steps, features = 1 << 16, 11
+	const steps, features = 1 << 16, 15
 	w, rng := bars{count: steps, strength: 0.2, cost: basisPoint, lean: fadeLast}.world(1), stream(2)
 	for i := range w.seen {
 		for len(w.seen[i].Features) < features {

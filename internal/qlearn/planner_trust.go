@@ -4,7 +4,7 @@ import "math"
 
 const (
 	// credibleScore is how many standard errors an estimate must reach before any of it is believed.
-	credibleScore = 3
+	credibleScore = 2.5
 	// A block of moves is this share of the evidence so far, within the two limits.
 	blockShare    = 1.0 / 32
 	shortestBlock = 8
@@ -13,16 +13,21 @@ const (
 	outlierSize = 6
 	sizeMemory  = 1024
 	sizeWarmUp  = 16
-	// changeOdds is the log likelihood ratio at which an edge is taken to have gone.
+	// changeOdds is the log likelihood ratio at which an edge is taken to have reversed.
 	changeOdds      = 12
 	changeMemory    = 256
-	keptAfterChange = 1.0 / 8
+	keptAfterChange = 1.0 / 128
+	// After patience moves with nothing worth trading, a position worth under faintShare of its cost is closed.
+	patience   = 512
+	faintShare = 0.25
 )
 
 // trust decides how much of a forecast to believe, by scoring each one against a move that it had not seen.
 type trust struct {
 	// Due counts down the moves to the end of the block.
 	Due int `json:"due"`
+	// Idle counts the moves since an edge was last worth its cost, up to patience.
+	Idle int `json:"idle"`
 	// Sized counts the moves that were not zero, up to sizeMemory, and Size is their mean square.
 	Sized float64 `json:"sized"`
 	Size  float64 `json:"size"`
@@ -44,6 +49,12 @@ type trust struct {
 }
 
 func (t *trust) credible() bool { return t.Belief != 0 || t.Drift != 0 }
+
+// pointless reports whether a position is risk for nothing. The Bellman equation is blind to risk
+// and would keep it for ever, to save the cost of closing it.
+func (t *trust) pointless(worth, cost float64) bool {
+	return !t.credible() || t.Idle >= patience && math.Abs(worth) < faintShare*cost
+}
 
 func (t *trust) edge(forecast float64) float64 { return t.Drift + t.Belief*forecast }
 
@@ -134,13 +145,18 @@ func (e *evidence) slope() float64 { return ratioOrZero(e.Total.Product, e.Total
 // clustering is how many moves it takes to carry the information of one independent move.
 func (e *evidence) clustering() float64 { return max(1, ratioOrZero(e.Scatter, e.Total.Square)) }
 
-// confidence is 1 - (credibleScore/t)^2 for a slope of t standard errors, and 0 where that is negative.
+// confidence is 1 - (credibleScore/t)^4 for a slope of t standard errors, and 0 where that is negative.
 func (e *evidence) confidence() float64 {
 	signal := e.Total.Product * e.Total.Product
-	return max(0, ratioOrZero(signal-credibleScore*credibleScore*max(e.Total.Square, e.Scatter), signal))
+	bar := credibleScore * credibleScore * max(e.Total.Square, e.Scatter)
+	if signal <= bar {
+		return 0
+	}
+	return 1 - (bar/signal)*(bar/signal)
 }
 
-// changeWatch is Page's cumulative sum test of "the edge has gone" against "the edge is as believed".
+// changeWatch is Page's cumulative sum test of "the edge has reversed" against "the edge is as believed".
+// An edge that has only gone sets it off too, but later.
 type changeWatch struct {
 	Odds      float64 `json:"odds"`
 	Threshold float64 `json:"threshold"`
@@ -149,7 +165,7 @@ type changeWatch struct {
 	Noise float64 `json:"noise"`
 }
 
-func (w *changeWatch) alarm(edge, move float64) bool {
+func (w *changeWatch) alarm(edge, move, variance float64) bool {
 	if edge == 0 {
 		return false
 	}
@@ -157,8 +173,8 @@ func (w *changeWatch) alarm(edge, move float64) bool {
 	gain := edge * move
 	w.Power = fade*w.Power + edge*edge
 	w.Noise = fade*w.Noise + gain*gain
-	// A run of zero moves must not make the noise look smaller than the edge itself.
-	w.Odds = max(0, w.Odds+(edge*edge/2-gain)*ratioOrZero(w.Power, w.Noise+w.Power*edge*edge))
+	// The lasting variance is a floor, or the first move after a lull would look like proof.
+	w.Odds = max(0, w.Odds-2*gain*ratioOrZero(w.Power, max(w.Noise, w.Power*variance)))
 	if w.Odds <= w.Threshold {
 		return false
 	}

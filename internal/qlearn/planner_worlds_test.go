@@ -102,8 +102,9 @@ type bars struct {
 	// tick rounds moves and volume changes, in standard deviations, so that some are zero.
 	tick float64
 	// lean gives the side of the mean from the signs, oldest first. Without it each state draws one.
-	lean      func(signs []float64) float64
-	reverseAt int
+	lean func(signs []float64) float64
+	// The edge is there from startAt on, and changes sign at reverseAt if that is set.
+	startAt, reverseAt int
 }
 
 func (b bars) world(seed int) *world {
@@ -132,6 +133,9 @@ func (b bars) world(seed int) *world {
 		side := sides[state]
 		if b.lean != nil {
 			side = b.lean(signs)
+		}
+		if i < b.startAt {
+			side = 0
 		}
 		if b.reverseAt > 0 && i >= b.reverseAt {
 			side = -side

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -29,9 +30,10 @@ type BarFeatures struct {
 // BarMemory is the running state of BarFeatures. It survives JSON exactly, and any value is safe to use.
 type BarMemory struct {
 	Bars float64 `json:"bars"`
-	// Returns and Surprises are those of the latest bars, newest first.
-	Returns   [longestLookback]float64 `json:"returns"`
-	Surprises [longestLookback]float64 `json:"surprises"`
+	// The latest bars' scaled returns, and the signs of their changes in price and volume, newest first.
+	Returns     [longestLookback]float64 `json:"returns"`
+	PriceSigns  [longestLookback]float64 `json:"price_signs"`
+	VolumeSigns [longestLookback]float64 `json:"volume_signs"`
 	// The rest are running means: of scaled returns, squared returns and volume.
 	ShortTrend    float64 `json:"short_trend"`
 	LongTrend     float64 `json:"long_trend"`
@@ -60,9 +62,11 @@ func (f *BarFeatures) Names() []string {
 		}
 	}
 	lagged("return")
+	lagged("price_sign")
 	names = append(names, "short_trend", "long_trend", "volatility")
 	if f.series.Volume != nil {
-		lagged("volume_surprise")
+		lagged("volume_sign")
+		names = append(names, "volume_surprise")
 	}
 	if !f.series.DatesOnly {
 		names = append(names, "time_sin", "time_cos")
@@ -76,14 +80,18 @@ func (f *BarFeatures) Next(t int, out []float64) {
 	m.Bars++
 	m.addReturn(s.Close[t]/s.Close[t-1] - 1)
 	n := copy(out, m.Returns[:f.lookback])
+	pushFront(&m.PriceSigns, float64(cmp.Compare(s.Close[t], s.Close[t-1])))
+	n += copy(out[n:], m.PriceSigns[:f.lookback])
 	// A running mean over b bars of unit noise has a variance of about 1/(2b).
 	out[n] = m.ShortTrend * math.Sqrt(2*shortBars)
 	out[n+1] = m.LongTrend * math.Sqrt(2*longBars)
 	out[n+2] = contrast(m.ShortVariance, m.LongVariance)
 	n += 3
 	if s.Volume != nil {
-		m.addVolume(s.Volume[t])
-		n += copy(out[n:], m.Surprises[:f.lookback])
+		pushFront(&m.VolumeSigns, float64(cmp.Compare(s.Volume[t], s.Volume[t-1])))
+		n += copy(out[n:], m.VolumeSigns[:f.lookback])
+		out[n] = m.addVolume(s.Volume[t])
+		n++
 	}
 	if !s.DatesOnly {
 		out[n], out[n+1] = math.Sincos(float64(market.TimeOfDay(s.Wall(t))) * (2 * math.Pi / float64(market.Day)))
@@ -103,13 +111,12 @@ func (m *BarMemory) addReturn(change float64) {
 	m.LongVariance += (square - m.LongVariance) / m.span(longBars)
 }
 
-func (m *BarMemory) addVolume(volume float64) {
-	surprise := 0.0
+func (m *BarMemory) addVolume(volume float64) (surprise float64) {
 	if m.Volume > 0 {
 		surprise = contrast(volume, m.Volume)
 	}
-	pushFront(&m.Surprises, surprise)
 	m.Volume += (volume - m.Volume) / m.span(shortBars)
+	return surprise
 }
 
 // span makes a running mean a plain one until it has seen enough bars.
