@@ -20,7 +20,7 @@ const (
 	mlpDecay = 0.1
 	// The target network averages the trained one over this share of the moves, up to mlpLongestAverage.
 	mlpAveraged       = 1.0 / 3
-	mlpLongestAverage = 50000
+	mlpLongestAverage = 20000
 	// Limits on the length of a batch's mean gradient, and on a standardised input.
 	mlpGradientLimit = 4
 	mlpInputLimit    = 5
@@ -39,8 +39,9 @@ type neural struct {
 	CostUnit float64 `json:"cost_unit"`
 	// Memory is a ring of records: the move, the cost after it, the features before it and those after it.
 	Memory []float64 `json:"memory"`
-	// Seen counts all moves and Waited those since the last batch.
+	// Seen counts all moves, Stored those since the memory was emptied, and Waited those since the last batch.
 	Seen   uint64 `json:"seen"`
+	Stored uint64 `json:"stored"`
 	Waited int    `json:"waited"`
 
 	hidden   [hiddenUnits]float64
@@ -104,7 +105,7 @@ func (n *neural) learn(t *trust, c *Config, from, to *Observation, move float64)
 func (n *neural) remember(from, to *Observation, move float64) {
 	features := len(n.Inputs)
 	size := recordSize(features)
-	at := int(n.Seen%mlpMemory) * size
+	at := int(n.Stored%mlpMemory) * size
 	// Appending in place grows the ring until it is full, and overwrites from then on.
 	record := append(append(append(n.Memory[:at], move, to.Cost), from.Features...), to.Features...)
 	if len(record) > len(n.Memory) {
@@ -120,6 +121,7 @@ func (n *neural) remember(from, to *Observation, move float64) {
 		in.Squares += x * x
 	}
 	n.Seen++
+	n.Stored++
 }
 
 // train takes one step on a batch drawn from the memory.
@@ -156,8 +158,11 @@ func (n *neural) train(t *trust, c *Config) {
 	floats.AddScaled(n.Target, follow, n.Trained)
 }
 
-func (n *neural) review(t *trust) {
+func (n *neural) review(t *trust, changed bool) {
 	t.calibrate()
+	if changed {
+		n.Memory, n.Stored = n.Memory[:0], 0
+	}
 	n.MoveUnit, n.CostUnit = math.Sqrt(t.Variance), t.Cost
 	for i := range n.Inputs {
 		in := &n.Inputs[i]

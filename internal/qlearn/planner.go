@@ -111,7 +111,7 @@ func (p *Planner) review(changed bool) {
 	case p.Regression != nil:
 		p.Regression.review(t, p.Config.Alpha, keep, aging)
 	default:
-		p.Network.review(t)
+		p.Network.review(t, changed)
 	}
 }
 

@@ -47,8 +47,8 @@ func (p *Planner) complete() bool {
 	case MLP:
 		n, size := p.Network, layersSize(c.Features)
 		return len(n.Trained) == size && len(n.Target) == size && len(n.Adam.Mean) == size && len(n.Adam.Square) == size &&
-			len(n.Inputs) == c.Features && n.Seen < math.MaxInt64 &&
-			len(n.Memory) == int(min(n.Seen, mlpMemory))*recordSize(c.Features)
+			len(n.Inputs) == c.Features && n.Stored < math.MaxInt64 &&
+			len(n.Memory) == int(min(n.Stored, mlpMemory))*recordSize(c.Features)
 	}
 	return false
 }
