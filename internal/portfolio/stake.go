@@ -1,0 +1,65 @@
+package portfolio
+
+// Position is an account that holds one instrument.
+type Position struct {
+	Cash   float64 `json:"cash"`
+	Shares float64 `json:"shares"`
+}
+
+// Equity returns the account's worth at a price.
+func (p *Position) Equity(price float64) float64 { return p.Cash + float64(p.Shares*price) }
+
+// The two accounts that every run keeps: one pays costs, and the other makes the same decisions without them.
+const (
+	Net = iota
+	Gross
+)
+
+// Stake is the net and gross accounts of a trader who puts all of its equity on one side of one instrument.
+// The vector code relies on this layout.
+type Stake struct {
+	Accounts [2]Position
+	// traded holds two partial sums for each account.
+	traded [2][2]float64
+}
+
+// NewStake returns a stake that holds only cash.
+func NewStake(cash float64) Stake { return Stake{Accounts: [2]Position{{Cash: cash}, {Cash: cash}}} }
+
+// Take puts all of one account's equity, before this fill's cost, on a side: -1, 0 or +1.
+// An account with no equity can only close. It reports whether the position changed.
+func (s *Stake) Take(account int, side, price, rate float64) bool {
+	p := &s.Accounts[account]
+	target := 0.0
+	if equity := p.Equity(price); equity > 0 && side != 0 {
+		target = equity * (side / price)
+	}
+	if target == p.Shares {
+		return false
+	}
+	s.traded[account][0] += trade(&p.Cash, &p.Shares, target, price, rate)
+	return true
+}
+
+// Traded returns the value that an account has traded since the last call.
+func (s *Stake) Traded(account int) float64 {
+	sum := s.traded[account][0] + s.traded[account][1]
+	s.traded[account] = [2]float64{}
+	return sum
+}
+
+// Survives reports whether no run of reversals at prices from low to high can ruin the stake.
+// A position of at most four times equity stays so through a move of a quarter and a cost of 1%.
+func (s *Stake) Survives(low, high, rate float64) bool {
+	for i := range s.Accounts {
+		p := &s.Accounts[i]
+		size, worst := p.Shares, low
+		if size < 0 {
+			size, worst = -size, high
+		}
+		if size*high > 4*p.Equity(worst) {
+			return false
+		}
+	}
+	return high <= 1.25*low && rate <= 0.01
+}

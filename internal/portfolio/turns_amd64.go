@@ -1,0 +1,31 @@
+//go:build !purego
+
+package portfolio
+
+import "golang.org/x/sys/cpu"
+
+var vector = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2
+
+// tabulateAVX2 leaves the table crossed: the diagonal terms in cash and the others in shares, as stepAVX2 wants them.
+//
+//go:noescape
+func tabulateAVX2(blocks []block, prices []float64, rate float64)
+
+//go:noescape
+func stepAVX2(stakes []Stake, words []uint64, shift uint, blocks []block)
+
+func tabulate(blocks []block, prices []float64, rate float64) {
+	if vector {
+		tabulateAVX2(blocks, prices, rate)
+	} else {
+		tabulatePortable(blocks, prices, rate)
+	}
+}
+
+func step(stakes []Stake, words []uint64, shift uint, blocks []block) {
+	if vector {
+		stepAVX2(stakes, words, shift, blocks)
+	} else {
+		stepPortable(stakes, words, shift, blocks)
+	}
+}

@@ -1,0 +1,141 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// A block is three arrays of 32 vectors. Here the first holds, for each account, cash from cash and shares
+// from shares; the second shares from cash and cash from shares; the third the value traded.
+#define CROSS 1024
+#define TRADED 2048
+#define BLOCK 3072
+
+DATA one<>+0(SB)/8, $1.0
+GLOBL one<>(SB), RODATA|NOPTR, $8
+
+// Y15 is ones, Y14 zeros, Y13 the rates, Y12 the price and Y11 its inverse.
+#define PRICE(offset) \
+	VBROADCASTSD offset(SI), Y12; \
+	VDIVPD       Y12, Y15, Y11
+
+// Y10 is side/price, Y9 side*price and Y8 side+rate.
+#define SELL \
+	VSUBPD Y11, Y14, Y10; \
+	VSUBPD Y12, Y14, Y9;  \
+	VSUBPD Y15, Y13, Y8
+
+#define BUY \
+	VMOVAPD Y11, Y10; \
+	VMOVAPD Y12, Y9;  \
+	VADDPD  Y15, Y13, Y8
+
+// REVERSE is block.reverse: Y2 is cash, Y3 shares, Y4 the new shares and Y3 then the value traded.
+#define REVERSE(from, to) \
+	VMOVUPD  (32*from)(DI), Y0;            \
+	VMOVUPD  (32*from+CROSS)(DI), Y1;      \
+	VBLENDPD $10, Y1, Y0, Y2;              \
+	VBLENDPD $10, Y0, Y1, Y3;              \
+	VMULPD   Y12, Y3, Y4;                  \
+	VADDPD   Y2, Y4, Y4;                   \
+	VMULPD   Y10, Y4, Y4;                  \
+	VSUBPD   Y3, Y4, Y3;                   \
+	VMULPD   Y9, Y3, Y3;                   \
+	VMULPD   Y8, Y3, Y5;                   \
+	VSUBPD   Y5, Y2, Y2;                   \
+	VADDPD   (32*from+TRADED)(DI), Y3, Y3; \
+	VBLENDPD $10, Y4, Y2, Y0;              \
+	VBLENDPD $10, Y2, Y4, Y1;              \
+	VMOVUPD  Y0, (32*to)(DI);              \
+	VMOVUPD  Y1, (32*to+CROSS)(DI);        \
+	VMOVUPD  Y3, (32*to+TRADED)(DI)
+
+#define STILL(pattern) \
+	VMOVUPD Y15, (32*pattern)(DI);       \
+	VMOVUPD Y14, (32*pattern+CROSS)(DI); \
+	VMOVUPD Y14, (32*pattern+TRADED)(DI)
+
+// func tabulateAVX2(blocks []block, prices []float64, rate float64)
+TEXT ·tabulateAVX2(SB), NOSPLIT, $0-56
+	MOVQ         blocks_base+0(FP), DI
+	MOVQ         blocks_len+8(FP), CX
+	MOVQ         prices_base+24(FP), SI
+	VMOVDDUP     rate+48(FP), X13
+	VBROADCASTSD one<>(SB), Y15
+	VXORPD       Y14, Y14, Y14
+
+block:
+	STILL(0); STILL(31)
+	PRICE(0)
+	SELL
+	REVERSE(0, 30)
+	BUY
+	REVERSE(31, 1)
+	PRICE(8)
+	SELL
+	REVERSE(0, 28); REVERSE(1, 29)
+	BUY
+	REVERSE(30, 2); REVERSE(31, 3)
+	PRICE(16)
+	SELL
+	REVERSE(0, 24); REVERSE(1, 25); REVERSE(2, 26); REVERSE(3, 27)
+	BUY
+	REVERSE(28, 4); REVERSE(29, 5); REVERSE(30, 6); REVERSE(31, 7)
+	PRICE(24)
+	SELL
+	REVERSE(0, 16); REVERSE(1, 17); REVERSE(2, 18); REVERSE(3, 19); REVERSE(4, 20); REVERSE(5, 21); REVERSE(6, 22); REVERSE(7, 23)
+	BUY
+	REVERSE(24, 8); REVERSE(25, 9); REVERSE(26, 10); REVERSE(27, 11); REVERSE(28, 12); REVERSE(29, 13); REVERSE(30, 14); REVERSE(31, 15)
+	ADDQ $32, SI
+	ADDQ $BLOCK, DI
+	DECQ CX
+	JNZ  block
+	VZEROUPPER
+	RET
+
+// A word is kept rotated so that its pattern, times 32, is in bits 5 to 9.
+#define LOAD(i, word, accounts, traded) \
+	SHRXQ   R12, (8*i)(SI), word; \
+	RORXQ   $59, word, word;      \
+	VMOVUPD (64*i)(DI), accounts; \
+	VMOVUPD (64*i+32)(DI), traded
+
+#define STEP(word, accounts, traded) \
+	ANDNL     word, R13, AX;                   \
+	SHRQ      $4, word;                        \
+	VMULPD    CROSS(BX)(AX*1), accounts, Y8;   \
+	VMULPD    TRADED(BX)(AX*1), accounts, Y9;  \
+	VMULPD    (BX)(AX*1), accounts, accounts;  \
+	VPERMILPD $5, Y8, Y8;                      \
+	VADDPD    Y9, traded, traded;              \
+	VADDPD    Y8, accounts, accounts
+
+#define STORE(i, accounts, traded) \
+	VMOVUPD accounts, (64*i)(DI); \
+	VMOVUPD traded, (64*i+32)(DI)
+
+// func stepAVX2(stakes []Stake, words []uint64, shift uint, blocks []block)
+TEXT ·stepAVX2(SB), NOSPLIT, $0-80
+	MOVQ stakes_base+0(FP), DI
+	MOVQ stakes_len+8(FP), CX
+	MOVQ words_base+24(FP), SI
+	MOVQ shift+48(FP), R12
+	MOVL $~(31*32), R13
+	JMP  more
+
+group:
+	LOAD(0, R8, Y0, Y4); LOAD(1, R9, Y1, Y5); LOAD(2, R10, Y2, Y6); LOAD(3, R11, Y3, Y7)
+	MOVQ blocks_base+56(FP), BX
+	MOVQ blocks_len+64(FP), DX
+
+block:
+	STEP(R8, Y0, Y4); STEP(R9, Y1, Y5); STEP(R10, Y2, Y6); STEP(R11, Y3, Y7)
+	ADDQ $BLOCK, BX
+	DECQ DX
+	JNZ  block
+	STORE(0, Y0, Y4); STORE(1, Y1, Y5); STORE(2, Y2, Y6); STORE(3, Y3, Y7)
+	ADDQ $256, DI
+	ADDQ $32, SI
+
+more:
+	SUBQ $4, CX
+	JGE  group
+	VZEROUPPER
+	RET

@@ -1,0 +1,9 @@
+//go:build !amd64 || purego
+
+package portfolio
+
+func tabulate(blocks []block, prices []float64, rate float64) { tabulatePortable(blocks, prices, rate) }
+
+func step(stakes []Stake, words []uint64, shift uint, blocks []block) {
+	stepPortable(stakes, words, shift, blocks)
+}
