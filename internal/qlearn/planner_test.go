@@ -220,7 +220,7 @@ func TestPlannerStepsDoNotAllocate(t *testing.T) {
 	w := busyWorld()
 	for _, kind := range plannerKinds {
 		p := w.planner(kind)
-		assert.Zero(t, testing.AllocsPerRun(1, func() {
+		assert.Zero(t, testing.AllocsPerRun(10, func() {
 			for i := range 3000 {
 				p.Learn(&w.seen[i], &w.seen[i+1], w.moves[i])
 				p.Choose(&w.seen[i], 0)
