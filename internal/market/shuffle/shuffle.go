@@ -86,13 +86,16 @@ func (m *Market) NewBuffer() *Buffer {
 // order given to New and share the real clocks. They are overwritten by the next call, and must not be changed.
 func (b *Buffer) Shuffle(number int) []*market.Series {
 	m := b.market
-	for kind := range b.permutations {
-		b.permutations[kind].redraw(m.key.Sub(uint64(number)).Sub(uint64(kind)))
+	key, alone := m.key.Sub(uint64(number)), len(m.schedules) == 1
+	if !alone {
+		for kind := range b.permutations {
+			b.permutations[kind].redraw(key.Sub(uint64(kind)))
+		}
 	}
 	for _, schedule := range m.schedules {
 		for kind, bars := range schedule.bars {
-			if len(m.schedules) == 1 {
-				b.permutations[kind].arrange(b.order, bars)
+			if alone {
+				b.permutations[kind].arrange(key.Sub(uint64(kind)), b.order, bars)
 			} else {
 				b.permutations[kind].walk(b.order, bars, schedule.slots[kind])
 			}

@@ -2,7 +2,6 @@ package shuffle
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"testing"
 
@@ -39,7 +38,8 @@ func raggedPanel(symbols, days int) []*market.Series {
 	for i, s := range panel {
 		cut := days/4 + i%(days/2)
 		panel[i] = keep(s, func(bar int) bool {
-			return !(i%12 == 1 && bar < cut || i%12 == 2 && bar > cut || i%12 == 3 && (bar+i)%(i+4) == 0)
+			missing := i%12 == 1 && bar < cut || i%12 == 2 && bar > cut || i%12 == 3 && (bar+i)%(i+4) == 0
+			return !missing
 		})
 	}
 	return panel
@@ -117,7 +117,7 @@ func TestEveryOrderIsEquallyLikely(t *testing.T) {
 		}
 		chiSquare := 0.0
 		for _, count := range counts {
-			chiSquare += math.Pow(count-draws/orders, 2) / (draws / orders)
+			chiSquare += (count - draws/orders) * (count - draws/orders) / (draws / orders)
 		}
 		assert.Len(t, counts, orders)
 		assert.Less(t, chiSquare, 49.7, "the 0.1% point")

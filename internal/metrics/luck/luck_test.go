@@ -161,7 +161,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 		got := Bootstrap{Seed: int64(m), Draws: 199}.Intervals(normals(random, 504, 0.1), 252, 0.9)
 		sharpe += covers(got.Sharpe, 0.1*math.Sqrt(252))
 		annual += covers(got.AnnualReturn, math.Expm1(252*(0.001-0.0001/2)))
-		require.InDelta(t, math.Pow(1+got.AnnualReturn.Low, 2)-1, got.TotalReturn.Low, 1e-12)
+		require.InDelta(t, got.AnnualReturn.Low*(2+got.AnnualReturn.Low), got.TotalReturn.Low, 1e-12)
 	}
 	assert.InDelta(t, 0.9, sharpe, 0.05)
 	assert.InDelta(t, 0.9, annual, 0.05)
