@@ -1,0 +1,54 @@
+package cluster
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"qtrade/internal/testkit"
+)
+
+func TestBadJobsAreRefusedBeforeSlurmIsAsked(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	for want, spoil := range map[string]func(*Job){
+		"squeue is not on the PATH": func(*Job) {},
+		"shards, not 0":             func(j *Job) { j.Shards = 0 },
+		"shards, not 10001":         func(j *Job) { j.Shards = MaxShards + 1 },
+		"work folder":               func(j *Job) { j.Dir = "" },
+		"output files":              func(j *Job) { j.Output = nil },
+		"-1 processors":             func(j *Job) { j.CPUs = -1 },
+		`"quant" must be one word`:  func(j *Job) { j.Options = []string{"--account", "quant"} },
+		`"--array=1-2" cannot`:      func(j *Job) { j.Options = []string{"--array=1-2"} },
+		`"-Jmine" cannot`:           func(j *Job) { j.Options = []string{"-Jmine"} },
+	} {
+		job := shellJob(t, 1, "true")
+		spoil(&job)
+		assert.ErrorContains(t, Run(t.Context(), job), want)
+		assert.NoDirExists(t, job.Dir)
+	}
+}
+
+func TestArrayLimit(t *testing.T) {
+	for config, want := range map[string]int{
+		"":                              1001,
+		"MaxArraySize            = 4\n": 4,
+		"MaxArraySize = 100001\nSchedulerParameters = defer,max_array_tasks=500\n": 500,
+	} {
+		limit, err := parseArrayLimit(config)
+		require.NoError(t, err)
+		assert.Equal(t, want, limit)
+	}
+	_, err := parseArrayLimit("MaxArraySize = 0")
+	assert.ErrorContains(t, err, "does not allow job arrays")
+}
+
+func TestTail(t *testing.T) {
+	log := testkit.WriteFile(t, "log", strings.Repeat("early\n", 1000)+"1\n2\n3\n4\n5\n")
+	assert.Equal(t, "1\n2\n3\n4\n5", tail(log))
+	require.NoError(t, os.Truncate(log, 0))
+	assert.Equal(t, "the log is empty", tail(log))
+	assert.Contains(t, tail(log+".absent"), "do not share this folder")
+}
