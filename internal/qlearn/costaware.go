@@ -13,62 +13,78 @@ const (
 )
 
 // stateMeans forecasts each state's mean move, shrunk towards the drift by empirical Bayes.
+// Forecasts change only between blocks, so that moves which overlap cannot vouch for each other.
 type stateMeans struct {
 	States []stateMean `json:"states"`
-	// Spread is the estimated variance of the states' true means about the drift.
-	Spread float64 `json:"spread"`
+	// Touched lists the states that the current block has visited.
+	Touched []int `json:"touched"`
 }
 
 type stateMean struct {
+	// Fitted is Visits when Forecast was last worked out.
 	Visits int `json:"visits,omitzero"`
+	Fitted int `json:"fitted,omitzero"`
 	// Count, Sum and Squares are taken over the moves still remembered.
-	Count    float64 `json:"count,omitzero"`
-	Sum      float64 `json:"sum,omitzero"`
-	Squares  float64 `json:"squares,omitzero"`
+	Count   float64 `json:"count,omitzero"`
+	Sum     float64 `json:"sum,omitzero"`
+	Squares float64 `json:"squares,omitzero"`
+	// Excess is the mean less the drift, and Say the state's weight in the pooled evidence.
+	Excess   float64 `json:"excess,omitzero"`
+	Say      float64 `json:"say,omitzero"`
 	Forecast float64 `json:"forecast,omitzero"`
 	Carry    float64 `json:"carry,omitzero"`
 }
 
-func (s *stateMean) fade(keep float64) {
-	s.Count, s.Sum, s.Squares = keep*s.Count, keep*s.Sum, keep*s.Squares
+func newStateMeans(states int) *stateMeans {
+	return &stateMeans{States: make([]stateMean, states), Touched: make([]int, 0, min(states, longestBlock))}
 }
 
 // learn returns the forecast that stood before the move.
-func (m *stateMeans) learn(t *trust, c *Config, state int, move, saving float64) float64 {
+func (m *stateMeans) learn(t *trust, alpha float64, state int, move, saving float64) float64 {
 	s := &m.States[state]
-	before := s.Forecast
-	// A move times the mean of its state's earlier moves has the spread as its expectation, whatever the noise.
-	weight := 1 / (s.Count + youngVisits)
-	t.Skill.add((move-t.Drift)*(s.Sum-s.Count*t.Drift)*weight, s.Count*weight)
-
+	// A move times the mean of its state's earlier moves has the variance of the true means as its expectation.
+	t.Skill.add((move-t.Drift)*s.Excess*s.Say, s.Say)
 	step := carryPace / (s.Count + carryDelay)
-	if c.Alpha > 0 {
-		step = c.Alpha
-		s.fade(1 - c.Alpha)
+	if alpha > 0 {
+		step = alpha
+		s.fade(1 - alpha)
 	}
 	s.Carry += step * (saving - s.Carry)
+	if s.Visits == s.Fitted {
+		m.Touched = append(m.Touched, state)
+	}
 	s.Visits++
 	s.Count++
 	s.Sum += move
 	s.Squares += move * move
-
-	share := 1 / s.Count
-	excess := s.Sum*share - t.Drift
-	doubt := (s.Squares + pooledVisits*t.Variance) * share / (s.Count + pooledVisits)
-	prior := m.Spread + max(0, excess*excess-standoutScore*standoutScore*doubt)
-	s.Forecast = excess * ratioOrZero(prior, prior+doubt)
-	return before
+	return s.Forecast
 }
 
 func (m *stateMeans) review(t *trust, keep float64) {
-	m.Spread = max(0, t.Skill.slope())
+	spread := max(0, t.Skill.slope())
+	for _, state := range m.Touched {
+		m.States[state].fit(t, spread)
+	}
+	m.Touched = m.Touched[:0]
 	if keep == 1 {
 		return
 	}
 	for i := range m.States {
 		s := &m.States[i]
 		s.fade(keep)
-		s.Forecast *= keep
-		s.Carry *= keep
+		s.Say, s.Forecast, s.Carry = keep*s.Say, keep*s.Forecast, keep*s.Carry
 	}
+}
+
+func (s *stateMean) fade(keep float64) {
+	s.Count, s.Sum, s.Squares = keep*s.Count, keep*s.Sum, keep*s.Squares
+}
+
+// fit takes the posterior mean, given that the states' true means vary about the drift with variance spread.
+func (s *stateMean) fit(t *trust, spread float64) {
+	s.Fitted = s.Visits
+	s.Excess, s.Say = s.Sum/s.Count-t.Drift, s.Count/(s.Count+youngVisits)
+	doubt := (s.Squares + pooledVisits*t.Variance) / (s.Count * (s.Count + pooledVisits))
+	prior := spread + max(0, s.Excess*s.Excess-standoutScore*standoutScore*doubt)
+	s.Forecast = s.Excess * ratioOrZero(prior, prior+doubt)
 }

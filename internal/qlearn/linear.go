@@ -68,7 +68,6 @@ func (r *regression) review(t *trust, alpha, keep, aging float64) {
 	if alpha > 0 {
 		fade = math.Pow(1-alpha, math.Round(r.Gram[0]))
 		carryFade = fade
-		t.Due = int(max(shortestBlock, min(float64(t.Due), 1/(4*alpha))))
 	}
 	r.Edge.close(r.Gram, fade, keep)
 	r.Carry.close(r.Gram, carryFade, keep)

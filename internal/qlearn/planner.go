@@ -60,7 +60,7 @@ func NewPlanner(c Config) *Planner {
 	p := &Planner{Config: c, Trust: trust{Due: shortestBlock}}
 	switch c.Kind {
 	case CostAware:
-		p.Means = &stateMeans{States: make([]stateMean, c.States)}
+		p.Means = newStateMeans(c.States)
 	case Linear:
 		p.Regression = newRegression(c.Features)
 	case MLP:
@@ -72,7 +72,7 @@ func NewPlanner(c Config) *Planner {
 }
 
 // Learn records that holding +1 from one observation until the next earned move.
-// Each call counts as fresh evidence, so show it each move once: a second pass over the same data makes noise credible.
+// Neighbouring moves may overlap or share a cause, but a second pass over the same data would make noise credible.
 func (p *Planner) Learn(from, to *Observation, move float64) {
 	t := &p.Trust
 	move = t.admit(move, to.Cost)
@@ -85,7 +85,7 @@ func (p *Planner) Learn(from, to *Observation, move float64) {
 	var forecast float64
 	switch {
 	case p.Means != nil:
-		forecast = p.Means.learn(t, &p.Config, from.State, move, saving)
+		forecast = p.Means.learn(t, p.Config.Alpha, from.State, move, saving)
 	case p.Regression != nil:
 		forecast = p.Regression.learn(t, from.Features, move, saving)
 	default:
@@ -105,6 +105,10 @@ func (p *Planner) review(changed bool) {
 	}
 	t := &p.Trust
 	aging := t.review(keep)
+	// A block must be short beside a fixed memory, or forecasts would rest on moves that are already forgotten.
+	if alpha := p.Config.Alpha; alpha > 0 && p.Network == nil {
+		t.Due = int(max(shortestBlock, min(float64(t.Due), 1/(4*alpha))))
+	}
 	switch {
 	case p.Means != nil:
 		p.Means.review(t, keep)

@@ -1,6 +1,12 @@
 package qlearn
 
-import "testing"
+import (
+	"maps"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+)
 
 // BenchmarkPlanner times a Learn and a Choose while an edge is credible, which is the slow case.
 func BenchmarkPlanner(b *testing.B) {
@@ -21,5 +27,54 @@ func BenchmarkPlanner(b *testing.B) {
 				held = p.Choose(&w.seen[(i+2)%steps], held)
 			}
 		})
+	}
+}
+
+// overSeeds reports the mean and range of a percentage over worlds that no default was tuned on.
+func overSeeds(b *testing.B, name string, market bars, percent func(*world, Kind) float64) {
+	const firstSeed, seeds = 5000, 20
+	for _, kind := range plannerKinds {
+		b.Run(name+"/"+string(kind), func(b *testing.B) {
+			results := make([]float64, seeds)
+			for b.Loop() {
+				for i := range results {
+					results[i] = percent(market.world(firstSeed+i), kind)
+				}
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(stat.Mean(results, nil), "mean%")
+			b.ReportMetric(slices.Min(results), "min%")
+			b.ReportMetric(slices.Max(results), "max%")
+		})
+	}
+}
+
+// BenchmarkKnownEdges measures the share of the best profit that is kept, after the reversal if there is one.
+func BenchmarkKnownEdges(b *testing.B) {
+	for _, c := range []struct {
+		name   string
+		market bars
+	}{
+		{"states", bars{}},
+		{"states-some-ties", bars{tick: 0.25}},
+		{"states-many-ties", bars{tick: 1}},
+		{"states-reversed", bars{reverseAt: 200_000}},
+		{"linear", bars{lean: fadeLast}},
+		{"product", bars{lean: agreement}},
+	} {
+		c.market.count, c.market.strength = 400_000, 0.1
+		overSeeds(b, c.name, c.market, func(w *world, kind Kind) float64 {
+			p := w.planner(kind)
+			w.play(p, 0, c.market.reverseAt)
+			return 100 * w.play(p, c.market.reverseAt, c.market.count).kept()
+		})
+	}
+}
+
+// BenchmarkNoiseCosts measures the costs of a year of minutes with nothing to find.
+func BenchmarkNoiseCosts(b *testing.B) {
+	for _, noise := range slices.Sorted(maps.Keys(noises)) {
+		overSeeds(b, noise, bars{count: minutesAYear, cost: basisPoint, noise: noise},
+			func(w *world, kind Kind) float64 { return 100 * w.playAll(kind).cost })
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"gonum.org/v1/gonum/floats"
 )
 
 func eachKind(t *testing.T, test func(t *testing.T, kind Kind)) {
@@ -190,5 +191,21 @@ func TestAPositionIsClosedWhenNothingIsWorthTrading(t *testing.T) {
 		w.play(p, 0, len(w.moves))
 		assert.Positive(t, p.Belief())
 		assert.Zero(t, p.Choose(&w.seen[10], 1), "with an edge far below the cost")
+	})
+}
+
+func TestOverlappingMovesDoNotVouchForEachOther(t *testing.T) {
+	const seeds, steps, overlap = 8, 5000, 4
+	eachKind(t, func(t *testing.T, kind Kind) {
+		believed := 0.0
+		for seed := range seeds {
+			w := queueWorld(seed, steps+overlap, 0)
+			p := w.planner(kind)
+			for i := range steps {
+				p.Learn(&w.seen[i], &w.seen[i+overlap], floats.Sum(w.moves[i:i+overlap]))
+				believed += p.Belief() / (seeds * steps)
+			}
+		}
+		assert.Less(t, believed, 0.02)
 	})
 }

@@ -41,7 +41,8 @@ func (p *Planner) complete() bool {
 	sameLength := func(a, b []float64) bool { return len(a) == len(b) }
 	switch c.Kind {
 	case CostAware:
-		return len(p.Means.States) == c.States
+		return len(p.Means.States) == c.States &&
+			!slices.ContainsFunc(p.Means.Touched, func(state int) bool { return state < 0 || state >= c.States })
 	case Linear:
 		return slices.EqualFunc(p.Regression.vectors(), newRegression(c.Features).vectors(), sameLength)
 	case MLP:
@@ -59,7 +60,7 @@ func (p *Planner) countsHold() bool {
 		return false
 	}
 	return p.Means == nil || !slices.ContainsFunc(p.Means.States, func(s stateMean) bool {
-		return s.Visits < 0 || s.Count < 0 || s.Squares < 0
+		return s.Fitted < 0 || s.Fitted > s.Visits || s.Count < 0 || s.Squares < 0
 	})
 }
 
@@ -105,7 +106,7 @@ func (p *Planner) Clone() *Planner {
 	clone := *p
 	switch {
 	case p.Means != nil:
-		clone.Means = &stateMeans{States: slices.Clone(p.Means.States), Spread: p.Means.Spread}
+		clone.Means = &stateMeans{States: slices.Clone(p.Means.States), Touched: slices.Clone(p.Means.Touched)}
 	case p.Regression != nil:
 		clone.Regression = newRegression(p.Config.Features)
 		originals := p.Regression.vectors()

@@ -156,7 +156,7 @@ func TestAnEditedModelIsRefusedOrRuns(t *testing.T) {
 		text, refused, ran := savedPlanner(t, p), 0, 0
 		for _, at := range fields.FindAllStringSubmatchIndex(text, -1) {
 			edits := []string{text[:at[2]] + `"renamed":` + text[at[3]:]}
-			for _, value := range []string{"0", "-1", "1e308", "9223372036854775807", "[1]"} {
+			for _, value := range []string{"0", "-1", "1e308", "9223372036854775807", "[1]", "[-1]", "[99]"} {
 				edits = append(edits, text[:at[3]]+value+text[at[1]:])
 			}
 			for _, edit := range edits {
