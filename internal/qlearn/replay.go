@@ -1,8 +1,13 @@
 package qlearn
 
-import "qtrade/internal/draw"
+import (
+	"sync"
 
-// replaySlots is the size of the replay buffer, a power of two. At 21 features it fits a core's own cache.
+	"qtrade/internal/draw"
+)
+
+// replaySlots is the size of the replay buffer, a power of two. A much smaller one mistakes
+// the trend of its few episodes for an edge.
 const replaySlots = 32768
 
 type replayStep struct {
@@ -19,8 +24,16 @@ type replay struct {
 	drawn  uint64
 }
 
-func newReplay(stride int) replay {
-	return replay{rows: make([]float32, (replaySlots+1)*stride), steps: make([]replayStep, replaySlots), stride: stride}
+// spareReplays keeps the memory of many runs at that of the few which are under way.
+var spareReplays sync.Pool
+
+func newReplay(stride int) *replay {
+	if r, ok := spareReplays.Get().(*replay); ok && r.stride == stride {
+		clear(r.rows[:min(int(r.added)+1, replaySlots)*stride])
+		r.added, r.drawn = 0, 0
+		return r
+	}
+	return &replay{rows: make([]float32, (replaySlots+1)*stride), steps: make([]replayStep, replaySlots), stride: stride}
 }
 
 func (r *replay) present() []float32 {
@@ -33,17 +46,19 @@ func (r *replay) add(step replayStep) {
 }
 
 // sample fills picks, a multiple of four long, with slots drawn with replacement.
+// They stay whole until two more steps are added.
 func (r *replay) sample(picks []uint32, draws draw.Key) {
 	if r.added%replaySlots == 0 {
 		copy(r.rows[replaySlots*r.stride:], r.present())
 	}
-	// The present row has displaced the oldest step's.
-	count := min(r.added, replaySlots-1)
-	oldest := r.added - count
+	// The present row has displaced the oldest step's, and the next will displace another.
+	count := min(r.added, replaySlots-2)
+	oldest, drawn := r.added-count, r.drawn
 	slot := func(word uint64) uint32 { return uint32((oldest + (word&0xFFFF*count)>>16) % replaySlots) }
 	for ; len(picks) >= 4; picks = picks[4:] {
-		word := draws.Word(r.drawn)
+		word := draws.Word(drawn)
 		picks[0], picks[1], picks[2], picks[3] = slot(word), slot(word>>16), slot(word>>32), slot(word>>48)
-		r.drawn++
+		drawn++
 	}
+	r.drawn = drawn
 }

@@ -30,7 +30,7 @@ var TanhActions = [...]int{0, 1, -1, 2, -2}
 // It computes in float32, in an order that gives the same bits on every processor.
 type Tanh struct {
 	kernel tanhKernel
-	replay replay
+	replay *replay
 	width  int
 	gamma  float32
 	draws  draw.Key
@@ -42,7 +42,8 @@ func NewTanh(theta []float32, rule TanhRule, draws draw.Key) *Tanh {
 	t := &Tanh{replay: newReplay(stride), width: len(theta), gamma: float32(rule.Gamma), draws: draws}
 	t.kernel = tanhKernel{
 		theta: make([]float32, stride), rows: t.replay.rows, steps: t.replay.steps,
-		picks: make([]uint32, lanes), rates: make([]float32, lanes), pushes: make([]float32, lanes),
+		picks: make([]uint32, lanes), upcoming: make([]uint32, lanes),
+		rates: make([]float32, lanes), pushes: make([]float32, lanes),
 		lambda: float32(rule.Lambda), limit: float32(rule.Limit), actions: 2*rule.Reach + 1,
 	}
 	copy(t.kernel.theta, theta)
@@ -88,10 +89,19 @@ func (t *Tanh) Remember(chosen, reward, reached float64, ended bool) {
 	t.replay.add(step)
 }
 
-// Learn updates theta from one batch of the remembered steps, of which there must be at least one.
+// Learn updates theta from one batch of remembered steps. It follows each Remember, once the next x is written.
+// A batch is drawn one call ahead, which gives the processor time to fetch it. The first repeats the first step.
 func (t *Tanh) Learn() {
-	t.replay.sample(t.kernel.picks, t.draws)
-	t.kernel.update()
+	k := &t.kernel
+	k.picks, k.upcoming = k.upcoming, k.picks
+	t.replay.sample(k.upcoming, t.draws)
+	k.update()
+}
+
+// Release hands the learner's memory to a later one. The learner must not be used again.
+func (t *Tanh) Release() {
+	spareReplays.Put(t.replay)
+	*t = Tanh{}
 }
 
 func padToLanes(n int) int { return (n + tanhLanes - 1) / tanhLanes * tanhLanes }

@@ -110,6 +110,27 @@ TEXT ·tanhUpdateAVX2(SB), NOSPLIT, $0-8
 	MOVQ tanhKernel_theta(DI), SI
 	XORQ CX, CX
 
+	// Start fetching the next batch: each pick's step and the 192 bytes that two rows usually take.
+	MOVQ tanhKernel_upcoming(DI), AX
+	MOVQ tanhKernel_rows(DI), BX
+	MOVQ tanhKernel_steps(DI), R10
+	MOVQ (tanhKernel_theta+8)(DI), DX
+
+fetch:
+	ROW(0, R8)
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 191(R8)
+	MOVL       (AX)(CX*4), R9
+	SHLQ       $4, R9
+	PREFETCHT0 (R10)(R9*1)
+	INCQ       CX
+	CMPQ       CX, (tanhKernel_upcoming+8)(DI)
+	JLT        fetch
+
+	XORQ CX, CX
+
 group:
 	ROWS
 	XORQ AX, AX

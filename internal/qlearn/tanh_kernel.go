@@ -8,6 +8,8 @@ type tanhKernel struct {
 	// picks holds the batch's slots, rates each one's step size (0 for padding) and pushes its multiple of x.
 	picks         []uint32
 	rates, pushes []float32
+	// upcoming holds the slots of the next batch.
+	upcoming      []uint32
 	lambda, limit float32
 	actions       int
 	moves, values [tanhLanes]float32

@@ -110,10 +110,7 @@ func (e *BookEncoder) Forget() { e.next = -1 }
 func (e *BookEncoder) Encode(i int) []float64 {
 	levels, mid := e.book.At(i)[:e.layout.Levels], e.book.Mid(i)
 	if e.distances != nil {
-		for k := range levels {
-			level, pair := &levels[k], e.distances[2*k:2*k+2]
-			pair[0], pair[1] = level.BidSize*(level.BidPrice-mid), level.AskSize*(level.AskPrice-mid)
-		}
+		bookDistances(e.distances, levels, mid)
 	}
 	if e.buckets != nil {
 		clear(e.buckets)
@@ -130,6 +127,13 @@ func (e *BookEncoder) Encode(i int) []float64 {
 		e.remember(i)
 	}
 	return e.features
+}
+
+func bookDistancesPortably(distances []float64, levels []market.Level, mid float64) {
+	for k := range levels {
+		level, pair := &levels[k], distances[2*k:2*k+2]
+		pair[0], pair[1] = level.BidSize*(level.BidPrice-mid), level.AskSize*(level.AskPrice-mid)
+	}
 }
 
 func (e *BookEncoder) bucket(distance float64) int {

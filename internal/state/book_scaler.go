@@ -48,9 +48,18 @@ func (m *BookMoments) Scaler() BookScaler {
 	return s
 }
 
-// ScaleBook writes the standardised features to the start of scaled.
-func ScaleBook[F float32 | float64](s *BookScaler, scaled []F, features []float64) {
-	mean, gain, scaled := s.Mean[:len(features)], s.Gain[:len(features)], scaled[:len(features)]
+// Scale writes the standardised features to the start of scaled.
+func (s *BookScaler) Scale(scaled, features []float64) {
+	scaleBookPortably(scaled, features, s.Mean, s.Gain)
+}
+
+// Scale32 is Scale, rounded to float32.
+func (s *BookScaler) Scale32(scaled []float32, features []float64) {
+	scaleBook32(scaled, features, s.Mean, s.Gain)
+}
+
+func scaleBookPortably[F float32 | float64](scaled []F, features, mean, gain []float64) {
+	scaled, mean, gain = scaled[:len(features)], mean[:len(features)], gain[:len(features)]
 	for j, x := range features {
 		z := (x - mean[j]) * gain[j]
 		if z*z > bookClip*bookClip {

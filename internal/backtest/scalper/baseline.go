@@ -48,7 +48,7 @@ func (r *run) fitRegression() *regression {
 		}
 		g.score.add(x, fills, regressionSteps, 1)
 	}
-	g.score.solve()
+	g.score.solve(make([]float64, len(g.score.Gram)))
 	return g
 }
 

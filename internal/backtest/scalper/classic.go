@@ -6,7 +6,6 @@ import (
 	"qtrade/internal/draw"
 	"qtrade/internal/qlearn"
 	"qtrade/internal/settings"
-	"qtrade/internal/state"
 )
 
 const (
@@ -91,7 +90,7 @@ func (c *classic) play(d *desk) {
 
 func (c *classic) look(snapshot int) {
 	x := c.learner.State()
-	state.ScaleBook(c.view.scaler, x, c.view.raw(snapshot))
+	c.view.scaler.Scale32(x, c.view.raw(snapshot))
 	x[len(x)-1] = 1
 }
 
@@ -118,6 +117,8 @@ func (c *classic) want(snapshot int) (position float64, values Values) {
 	}
 	return position, c.values(0)
 }
+
+func (c *classic) release() { c.learner.Release() }
 
 func (c *classic) healthy() bool { return finite(c.learner.Theta()...) }
 

@@ -3,7 +3,9 @@ package scalper
 import (
 	"math"
 
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/lapack/lapack64"
 )
 
 // ridge, as a share of the rows, is just enough to make features that repeat one another solvable.
@@ -43,17 +45,19 @@ func (s *Score) add(x, fills []float64, steps, every int) {
 	}
 }
 
-// solve refits the weights. With no row, as when no order can arrive in time, they stay as they are.
-func (s *Score) solve() {
+// solve refits the weights, using scratch space the size of Gram. With no row, as when no order
+// can arrive in time, they stay as they are.
+func (s *Score) solve(scratch []float64) {
 	n := len(s.Weights)
-	gram := mat.NewSymDense(n, append([]float64(nil), s.Gram...))
+	copy(scratch, s.Gram)
 	for i := range n {
-		gram.SetSym(i, i, gram.At(i, i)+float64(ridge*s.Rows))
+		scratch[i*n+i] += float64(ridge * s.Rows)
 	}
-	var factors mat.Cholesky
-	var solution mat.VecDense
-	if factors.Factorize(gram) && factors.SolveVecTo(&solution, mat.NewVecDense(n, s.Moments)) == nil {
-		copy(s.Weights, solution.RawVector().Data)
+	if root, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: n, Stride: n, Data: scratch}); ok {
+		copy(s.Weights, s.Moments)
+		weights := blas64.Vector{N: n, Inc: 1, Data: s.Weights}
+		blas64.Trsv(blas.Trans, root, weights)
+		blas64.Trsv(blas.NoTrans, root, weights)
 		s.Deviation = math.Sqrt(max(dot(s.Weights, s.Moments), 0) / s.Rows)
 	}
 }

@@ -29,7 +29,8 @@ type planner struct {
 	view    *view
 	learner *qlearn.Planner
 	// score is nil but for costaware.
-	score *Score
+	score   *Score
+	scratch []float64
 	// These hold the episode being learned.
 	seen            []qlearn.Observation
 	features, fills []float64
@@ -55,7 +56,7 @@ func newPlanner(r *run, saved *Model) *planner {
 		p.learner = qlearn.NewPlanner(config)
 	}
 	if r.s.Agent == settings.CostAware {
-		p.score = newScore(width)
+		p.score, p.scratch = newScore(width), make([]float64, width*width)
 		if saved != nil {
 			p.score = saved.Score.clone()
 		}
@@ -88,7 +89,7 @@ func (p *planner) train(d *desk, _ int) {
 	}
 	if p.score != nil {
 		p.score.add(p.features, p.fills, p.stride, scoreEvery)
-		p.score.solve()
+		p.score.solve(p.scratch)
 	}
 }
 
@@ -140,6 +141,8 @@ func (p *planner) want(snapshot int) (float64, Values) {
 	o := p.observe(snapshot)
 	return float64(p.learner.Choose(&o, 0) * p.s.MaxPosition), p.values(&o, 0)
 }
+
+func (p *planner) release() {}
 
 func (p *planner) healthy() bool { return p.learner.Finite() && (p.score == nil || p.score.finite()) }
 

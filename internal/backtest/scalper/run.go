@@ -60,6 +60,8 @@ type agent interface {
 	// healthy reports whether the weights are still finite.
 	healthy() bool
 	model() *Model
+	// release ends the agent's life and hands its memory to the next.
+	release()
 }
 
 // run is a market under one set of settings.
@@ -100,6 +102,7 @@ func (m *Market) traced(s *settings.Settings, o Options, training, test *trace) 
 	length := window.End - window.Start
 	r := &run{m, s, plan, (o.Shift%length + length) % length}
 	trader, d := r.agent(o.Model), newDesk(m.book, s)
+	defer trader.release()
 	result := &Result{Window: window}
 	if !s.Freeze {
 		if err := r.train(trader, result, training, o.Progress); err != nil {

@@ -31,6 +31,8 @@ func (m *Market) Signal(s *settings.Settings, model *Model) (*Signal, error) {
 	}
 	r := &run{Market: m, s: s, plan: &schedule{scheduleKey: scheduleKey{window, s.Horizon, s.MaxGap}}}
 	last := window.End - 1
-	position, values := r.agent(model).want(last)
+	trader := r.agent(model)
+	defer trader.release()
+	position, values := trader.want(last)
 	return &Signal{m.book.Symbol, m.book.Stamp(last), m.book.Mid(last), position * s.Unit, values}, nil
 }

@@ -62,7 +62,7 @@ func (v *view) raw(snapshot int) []float64 {
 
 // scaled returns them standardised, in a slice that the next call overwrites.
 func (v *view) scaled(snapshot int) []float64 {
-	state.ScaleBook(v.scaler, v.row, v.raw(snapshot))
+	v.scaler.Scale(v.row, v.raw(snapshot))
 	return v.row
 }
 
