@@ -2,8 +2,8 @@ package portfolio
 
 import "math"
 
-// lotDust is the share of a trade below which a remainder is rounding, not a holding.
-const lotDust = 1e-9
+// lotDust is the share of the largest size since last flat below which a remainder is rounding, not a holding.
+const lotDust = 1e-12
 
 type lot struct {
 	size, price float64
@@ -15,6 +15,7 @@ type Lots struct {
 	queue    []lot
 	oldest   int
 	position float64
+	largest  float64
 	// Closed is the size closed so far, and Held the sum of that size times how long it was held.
 	Closed, Held float64
 }
@@ -31,7 +32,10 @@ func (l *Lots) Reset() { *l = Lots{queue: l.queue[:0]} }
 // Trade buys a quantity, or sells a negative one, at a time. It returns the profit that this realises.
 func (l *Lots) Trade(quantity, price float64, at int64) (realised float64) {
 	left := math.Abs(quantity)
-	dust := left * lotDust
+	if size := left + math.Abs(l.position); size > l.largest {
+		l.largest = size
+	}
+	dust := float64(l.largest * lotDust)
 	if quantity*l.position < 0 {
 		for left > dust && l.Open() > 0 {
 			first := &l.queue[l.oldest]
@@ -53,7 +57,7 @@ func (l *Lots) Trade(quantity, price float64, at int64) (realised float64) {
 			l.position += quantity
 			return realised
 		}
-		l.queue, l.oldest, l.position = l.queue[:0], 0, 0
+		l.queue, l.oldest, l.position, l.largest = l.queue[:0], 0, 0, 0
 	}
 	if left > dust {
 		if len(l.queue) == cap(l.queue) && l.oldest > l.Open() {
