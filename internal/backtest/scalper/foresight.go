@@ -5,7 +5,7 @@ import "qtrade/internal/market"
 // foresight returns the most that each episode could pay, after fees, to a trader who knew its every
 // snapshot. That trader has the same position limit, latency, sizes and exit, but orders of any size.
 func foresight(book *market.Book, rules terms, episodes []int, horizon int) []float64 {
-	profits, most := make([]float64, len(episodes)), rules.limit*rules.unit
+	profits, most := make([]float64, len(episodes)), float64(rules.limit*rules.unit)
 	var curve costCurve
 	for i, first := range episodes {
 		last := first + horizon - 1
