@@ -137,7 +137,7 @@ func bookDistancesPortably(distances []float64, levels []market.Level, mid float
 }
 
 func (e *BookEncoder) bucket(distance float64) int {
-	if index := distance / e.layout.BucketWidth; index < bucketsPerSide {
+	if index := distance / e.layout.BucketWidth; index >= 0 && index < bucketsPerSide {
 		return int(index)
 	}
 	return bucketsPerSide - 1

@@ -1,6 +1,7 @@
 package scalper
 
 import (
+	"context"
 	"fmt"
 
 	"qtrade/internal/settings"
@@ -28,6 +29,8 @@ type Options struct {
 	AgentOnly bool
 	// Progress, if not nil, is told now and then of further training episodes done. They add up to the Episodes setting.
 	Progress func(episodes int)
+	// Context, if not nil, ends training with its error once it is done.
+	Context context.Context
 }
 
 // Result is one seed's run. Its parts may be shared with other results, and must not be changed.
@@ -105,7 +108,7 @@ func (m *Market) traced(s *settings.Settings, o Options, training, test *trace) 
 	defer trader.release()
 	result := &Result{Window: window}
 	if !s.Freeze {
-		if err := r.train(trader, result, training, o.Progress); err != nil {
+		if err := r.train(trader, result, training, &o); err != nil {
 			return nil, err
 		}
 	}
@@ -140,11 +143,14 @@ func (r *run) agent(saved *Model) agent {
 	return newPlanner(r, saved)
 }
 
-func (r *run) train(trader agent, result *Result, final *trace, progress func(int)) error {
+func (r *run) train(trader agent, result *Result, final *trace, o *Options) error {
 	episodes, d := trader.episodes(), newDesk(r.book, r.s)
 	firstFinal, reported := max(len(episodes)-finalEpisodes, 0), 0
 	result.Train, result.Episodes, result.Curve = &Figures{}, episodes[firstFinal:], make([]float64, len(episodes))
 	for i, first := range episodes {
+		if o.Context != nil && o.Context.Err() != nil {
+			return o.Context.Err()
+		}
 		if i == firstFinal {
 			d.trace = final
 		}
@@ -158,9 +164,9 @@ func (r *run) train(trader agent, result *Result, final *trace, progress func(in
 		if i >= firstFinal {
 			result.Train.add(d)
 		}
-		if progress != nil && ((i+1)%progressEvery == 0 || i+1 == len(episodes)) {
+		if o.Progress != nil && ((i+1)%progressEvery == 0 || i+1 == len(episodes)) {
 			done := (i + 1) * r.s.Episodes / len(episodes)
-			progress(done - reported)
+			o.Progress(done - reported)
 			reported = done
 		}
 	}

@@ -1,6 +1,7 @@
 package scalper
 
 import (
+	"context"
 	"encoding/json"
 	"math"
 	"slices"
@@ -221,6 +222,13 @@ func TestRunsThatCannotWork(t *testing.T) {
 	s.Freeze = true
 	_, err := m.Run(s, Options{})
 	assert.ErrorContains(t, err, "--freeze needs a saved agent")
+}
+
+func TestTrainingCanBeInterrupted(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	_, err := NewMarket(smallBook()).Run(given(t, ""), Options{Context: ctx, Progress: func(int) { cancel() }})
+	assert.ErrorIs(t, err, context.Canceled)
 }
 
 func TestOddRunsStillWork(t *testing.T) {
