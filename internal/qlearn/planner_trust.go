@@ -14,7 +14,8 @@ const (
 	sizeMemory  = 1024
 	sizeWarmUp  = 16
 	// changeOdds is the log likelihood ratio at which an edge is taken to have reversed.
-	changeOdds      = 12
+	// A false alarm throws away all that was learned, so the bar is high.
+	changeOdds      = 18
 	changeMemory    = 256
 	keptAfterChange = 1.0 / 128
 	// After patience moves with nothing worth trading, a position worth under faintShare of its cost is closed.
