@@ -50,16 +50,17 @@ func (t *Table) Teach(state int, action Action, move float64, next int, alpha, g
 	if gamma != 0 {
 		reward += gamma * t.Q[next][t.Best(next)]
 	}
-	t.Q[state][action] = blend(t.Q[state][action], reward, alpha)
+	t.Q[state][action] = Blend(t.Q[state][action], reward, alpha)
 }
 
 // TeachBoth updates buying and selling alike, since a price's move shows what either would have earned.
 func (t *Table) TeachBoth(state int, move, alpha float64) {
 	q := &t.Q[state]
-	q[Buy], q[Sell] = blend(q[Buy], move, alpha), blend(q[Sell], -move, alpha)
+	q[Buy], q[Sell] = Blend(q[Buy], move, alpha), Blend(q[Sell], -move, alpha)
 }
 
-func blend(old, reward, alpha float64) float64 { return float64((1-alpha)*old) + float64(alpha*reward) }
+// Blend moves a value a fraction alpha of the way to a reward.
+func Blend(old, reward, alpha float64) float64 { return float64((1-alpha)*old) + float64(alpha*reward) }
 
 // Mirror is a Table that began at zero and is taught only with TeachBoth. Selling is then worth exactly
 // minus buying, so it keeps one value a state, which is what makes a sweep fast.
@@ -73,7 +74,7 @@ func (m Mirror) Sells(now, past []uint16, moves []float64, alpha float64) uint64
 	for i, state := range now {
 		sells = sells>>1 | math.Float64bits(m[state])&(1<<63)
 		q := &m[past[i]]
-		*q = blend(*q, moves[i], alpha)
+		*q = Blend(*q, moves[i], alpha)
 	}
 	return sells >> (64 - len(now))
 }

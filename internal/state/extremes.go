@@ -2,6 +2,9 @@ package state
 
 import (
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
 
 	"qtrade/internal/draw"
 )
@@ -58,5 +61,21 @@ func partition(names []Scored, k int) {
 		} else {
 			names, k = names[low+1:], k-low-1
 		}
+	}
+}
+
+// Standardizer returns a function that puts a value in standard deviations of a cross-section, within +-4.
+// An unknown value is taken to be the mean. It reorders values, so that their order changes no digit.
+func Standardizer(values []float64) func(float64) float64 {
+	slices.Sort(values)
+	mean, deviation := math.NaN(), 0.0
+	if len(values) > 1 {
+		mean, deviation = stat.MeanStdDev(values, nil)
+	}
+	return func(value float64) float64 {
+		if z := (value - mean) / deviation; !math.IsNaN(z) {
+			return max(-returnLimit, min(z, returnLimit))
+		}
+		return 0
 	}
 }

@@ -1,0 +1,119 @@
+package backtest
+
+import (
+	"cmp"
+	"math"
+
+	"qtrade/internal/metrics"
+	"qtrade/internal/portfolio"
+)
+
+// Account is the figures of a run with its costs, or without them.
+type Account struct {
+	metrics.Performance
+	// Turnover is the value traded over equity, a year, and Exposure the mean gross position over equity.
+	Turnover metrics.Figure `json:"turnover"`
+	Exposure metrics.Figure `json:"exposure"`
+	Fills    int            `json:"fills"`
+	Ruined   bool           `json:"ruined"`
+	// Costs is the money paid to trade and to borrow.
+	Costs metrics.Figure `json:"costs"`
+	// BreakEvenBps is the trading cost at which the run would end where it began, to first order.
+	// It is negative for a run that loses before costs.
+	BreakEvenBps metrics.Figure `json:"break_even_bps"`
+	FinalEquity  metrics.Figure `json:"final_equity"`
+	Curve        Curve          `json:"-"`
+}
+
+// Curve is an account at each of Market.Dates. Exposure and Traded are fractions of equity.
+type Curve struct {
+	Equity, Exposure, Traded []float64
+}
+
+// broke is equity too small to size a position from. Costs can shrink an account for ever without reaching zero.
+const broke = 1e-290
+
+// tally gathers an account's figures day by day.
+type tally struct {
+	metrics.Tracker
+	exposure, turnover, traded float64
+	// borrowed is the money paid for shorts, and drag its sum as a fraction of equity.
+	borrowed, drag float64
+	fills          int
+	ruined         bool
+	curve          *Curve
+}
+
+// tallies holds the net and the gross tally.
+type tallies [2]tally
+
+func (m *Market) newTallies(r *Run) tallies {
+	var both tallies
+	for i := range both {
+		both[i].Tracker = m.track(r.Capital)
+		if r.Curves || r.Detail {
+			column := func(first float64) []float64 { return append(make([]float64, 0, len(m.Dates)), first) }
+			both[i].curve = &Curve{column(r.Capital), column(0), column(0)}
+		}
+	}
+	return both
+}
+
+// mark ends a day, given the gross value held, the value traded since the last mark, and the benchmark's return.
+func (t *tally) mark(equity, held, traded, benchmark float64) {
+	exposure, turnover := 0.0, 0.0
+	if !t.ruined {
+		if t.ruined = equity <= broke; t.ruined {
+			equity = 0
+		} else {
+			exposure = held / equity
+		}
+		turnover = 2 * traded / (t.Last() + equity)
+		t.exposure += exposure
+		t.turnover += turnover
+		t.traded += traded
+	} else {
+		equity = 0
+	}
+	t.Add(equity, benchmark)
+	if c := t.curve; c != nil {
+		c.Equity, c.Exposure, c.Traded = append(c.Equity, equity), append(c.Exposure, exposure), append(c.Traded, turnover)
+	}
+}
+
+// borrow returns, and counts, what the shorts held at a day's end cost until the next trading day.
+func (m *Market) borrow(t *tally, r *Run, day int, shortValue float64) float64 {
+	if day == m.lastDay || shortValue <= 0 || t.ruined {
+		return 0
+	}
+	fee := portfolio.Borrow(shortValue, r.BorrowBps/1e4, int(m.days[day+1]-m.days[day]))
+	t.borrowed += fee
+	t.drag += fee / t.Last()
+	return fee
+}
+
+// rates returns the cost of trading in each account.
+func (r *Run) rates() [2]float64 { return [2]float64{portfolio.Net: r.Cost()} }
+
+func (m *Market) settle(j job, both *tallies) {
+	perYear := m.PeriodsPerYear(&j.Settings)
+	gross := &both[portfolio.Gross]
+	breakEven := metrics.Figure(1e4 * (math.Log(gross.Last()/j.Capital) - both[portfolio.Net].drag) / gross.turnover)
+	if !breakEven.Defined() {
+		breakEven = metrics.Undefined()
+	}
+	for i, account := range [...]*Account{&j.result.Net, &j.result.Gross} {
+		t := &both[i]
+		*account = Account{
+			Performance: t.Performance(perYear, cmp.Or(j.PeriodsPerYear, m.benchmark.joinedPerYear)),
+			Turnover:    metrics.Figure(t.turnover * perYear / t.Periods()),
+			Exposure:    metrics.Figure(t.exposure / t.Periods()),
+			Fills:       t.fills, Ruined: t.ruined,
+			Costs:        metrics.Figure(t.traded*j.rates()[i] + t.borrowed),
+			BreakEvenBps: breakEven, FinalEquity: metrics.Figure(t.Last()),
+		}
+		if t.curve != nil {
+			account.Curve = *t.curve
+		}
+	}
+}

@@ -1,0 +1,166 @@
+package backtest
+
+import (
+	"math"
+	"math/bits"
+
+	"qtrade/internal/portfolio"
+	"qtrade/internal/settings"
+)
+
+// slab is some decisions of one day, made by every decider and not yet filled.
+type slab struct {
+	*tape
+	start, decisions, fills int
+	// answers has width entries for each portfolio.WordFills decisions.
+	answers []sides
+	width   int
+}
+
+func (s *slab) decide(c *crew, start, end int) {
+	s.start, s.decisions = start, min(end-start, slabWords*portfolio.WordFills)
+	s.fills = s.decisions
+	for done := 0; done < s.decisions; done += portfolio.WordFills {
+		c.decide(start+done, min(portfolio.WordFills, s.decisions-done), s.word(done))
+	}
+}
+
+// word returns the answers that hold the slab's ith decision.
+func (s *slab) word(i int) []sides { return s.answers[i/portfolio.WordFills*s.width:][:s.width] }
+
+// priceRange returns bounds on the prices that the slab's fills and marks can meet.
+func (s *slab) priceRange() (low, high float64) {
+	bar := s.fillBar(s.start)
+	// Positive floats order as their bits do, and integers are compared without branches.
+	lowest, highest := uint64(math.MaxUint64), uint64(0)
+	closes := s.series.Close[bar:][:s.decisions]
+	for i, price := range s.prices[bar:][:s.decisions] {
+		a, b := math.Float64bits(price), math.Float64bits(closes[i])
+		lowest, highest = min(lowest, min(a, b)), max(highest, max(a, b))
+	}
+	return math.Float64frombits(lowest), math.Float64frombits(highest)
+}
+
+// desk fills the lanes that pay one rate. Those that are always long or short go through portfolio.Turns.
+// Which way a lane is filled depends on that lane alone, so a batch changes no digit of it.
+type desk struct {
+	deskKey
+	lanes []lane
+	roles []role
+	// stakes and words are padded to whole groups.
+	stakes  []portfolio.Stake
+	words   []uint64
+	changes []int
+	turns   *portfolio.Turns
+	careful []carefulLane
+}
+
+type deskKey struct {
+	rate     float64
+	twoSided bool
+}
+
+func deskOf(j job) deskKey { return deskKey{j.Cost(), j.Agent == settings.Classic} }
+
+// carefulLane is a lane that was filled one decision at a time, and how that left it.
+type carefulLane struct {
+	index int
+	stake portfolio.Stake
+}
+
+// fewFills is the size of slab below which a table of turns is not worth making.
+const fewFills = 8
+
+func (m *Market) newDesk(c *crew, jobs []job) (*desk, error) {
+	padded := (len(jobs) + portfolio.StakeGroup - 1) / portfolio.StakeGroup * portfolio.StakeGroup
+	d := &desk{
+		deskKey: deskOf(jobs[0]), lanes: make([]lane, len(jobs)), roles: make([]role, len(jobs)),
+		stakes: make([]portfolio.Stake, padded), words: make([]uint64, padded), changes: make([]int, len(jobs)),
+	}
+	for i, j := range jobs {
+		d.stakes[i] = portfolio.NewStake(j.Capital)
+		l := &d.lanes[i]
+		*l = lane{holder: holder{Stake: &d.stakes[i], tape: c.tape, rates: j.rates(), onTrade: j.Recorder.Trade}, tallies: m.newTallies(j.Run), job: j}
+		var err error
+		if d.roles[i], l.trader, err = c.hire(j.Run); err != nil {
+			return nil, err
+		}
+	}
+	return d, nil
+}
+
+func (d *desk) trade(s *slab) {
+	if !d.twoSided || s.fills < fewFills {
+		for i := range d.lanes {
+			d.lanes[i].followSlab(s, d.roles[i])
+		}
+		return
+	}
+	low, high := s.priceRange()
+	d.careful = d.careful[:0]
+	for i := range d.lanes {
+		l := &d.lanes[i]
+		if !l.Survives(low, high, d.rate) {
+			l.followSlab(s, d.roles[i])
+			d.careful = append(d.careful, carefulLane{i, d.stakes[i]})
+			continue
+		}
+		if l.side == 0 {
+			l.follow(s.start, sideAt(d.roles[i].short(s.word(0)), 0, 0))
+		}
+		if l.onTrade != nil {
+			// Turns does not see single trades, so a copy makes them for the record.
+			stake, twin := d.stakes[i], l.holder
+			twin.Stake = &stake
+			twin.followSlab(s, d.roles[i])
+		}
+		d.words[i] = uint64(l.side)
+	}
+	d.turn(s)
+	careful := d.careful
+	for i := range d.lanes {
+		if len(careful) > 0 && careful[0].index == i {
+			d.stakes[i], careful = careful[0].stake, careful[1:]
+			continue
+		}
+		l := &d.lanes[i]
+		l.side = sideAt(d.words[i], 0, 63)
+		for account := range l.fills {
+			if l.Accounts[account].Shares != 0 {
+				l.fills[account] += d.changes[i]
+			}
+		}
+	}
+}
+
+// turn applies a slab to every stake. The top bit of each word carries the side held from one word to the next.
+func (d *desk) turn(s *slab) {
+	if d.turns == nil {
+		d.turns = new(portfolio.Turns)
+	}
+	clear(d.changes)
+	words, changes := d.words[:len(d.roles)], d.changes[:len(d.roles)]
+	for done := 0; done < s.fills; done += portfolio.WordFills {
+		count, answers := min(portfolio.WordFills, s.fills-done), s.word(done)
+		spare := uint(64-count) % 64
+		for i, role := range d.roles {
+			word := int64(role.short(answers)<<spare)>>((spare-1)%64) | int64(words[i]>>63)
+			words[i] = uint64(word)
+			changes[i] += bits.OnesCount64(uint64(word ^ word>>1))
+		}
+		d.turns.Apply(d.stakes, d.words, s.prices[s.fillBar(s.start+done):][:count], d.rate)
+	}
+}
+
+func (h *holder) followSlab(s *slab, r role) {
+	for done := 0; done < s.fills; done += portfolio.WordFills {
+		answers := s.word(done)
+		short, flat := r.short(answers), answers[r.greedy].flat
+		for i := range min(portfolio.WordFills, s.fills-done) {
+			h.follow(s.start+done+i, sideAt(short, flat, i))
+		}
+	}
+	if s.fills < s.decisions {
+		h.guard(s.fillBar(s.start + s.fills))
+	}
+}

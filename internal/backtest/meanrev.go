@@ -1,0 +1,169 @@
+package backtest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"qtrade/internal/draw"
+	"qtrade/internal/portfolio"
+	"qtrade/internal/qlearn"
+	"qtrade/internal/settings"
+)
+
+func (m *Market) runMeanRev(ctx context.Context, jobs []job) error {
+	shared := jobs[0].Run
+	periods := m.periods(shared, slices.ContainsFunc(jobs, func(j job) bool { return usesFeatures(j.Agent) }))
+	if len(periods) == 0 && shared.resume == nil {
+		return ShortError{fmt.Errorf("the run, from %v to %v, is too short for a %s decision, which needs a whole period before it and a bar after it",
+			m.days[m.firstDay], m.days[m.lastDay], shared.Rebalance)}
+	}
+	tickets := make([]uint64, len(m.Series))
+	for i, s := range m.Series {
+		tickets[i] = uint64(draw.Key(0).Named(s.Symbol))
+	}
+	actions := make([][]qlearn.Action, len(periods))
+	for i := range periods {
+		actions[i] = make([]qlearn.Action, len(periods[i].picks))
+	}
+	for _, j := range jobs {
+		agent, err := m.newPicker(j.Run, tickets)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		m.decideMeanRev(j, agent, periods, actions)
+		m.tradeMeanRev(j, periods, actions)
+	}
+	return nil
+}
+
+// decideMeanRev fills in every period's actions. Before each decision it learns the rewards known by then.
+func (m *Market) decideMeanRev(j job, agent *picker, periods []period, actions [][]qlearn.Action) {
+	learned, before := 0, new(period)
+	catchUp := func(day, decided int) {
+		for ; learned < decided && periods[learned].knownDay <= day; learned++ {
+			agent.learn(&periods[learned], actions[learned])
+		}
+	}
+	for i := range periods {
+		p := &periods[i]
+		catchUp(p.day, i)
+		if !j.resume.recall(m, p, actions[i]) {
+			policy := agent.choose(p, actions[i])
+			if j.Detail && len(p.picks) > 0 {
+				j.result.Policies = append(j.result.Policies, DatedPolicy{m.days[p.day], policy})
+			}
+		}
+		agent.hold(before, p, actions[i])
+		before = p
+	}
+	catchUp(m.lastDay, len(periods))
+	if j.Detail {
+		j.result.Model = &Model{Strategy: settings.MeanRev, Learners: []Learner{agent.Learner}}
+		j.result.Checkpoint = m.meanRevCheckpoint(j.Run, periods[learned:], actions[learned:])
+		if last := len(periods) - 1; last >= 0 {
+			j.result.targets = m.meanRevTargets(j.Run, &periods[last], actions[last])
+		}
+	}
+}
+
+// orders sizes the picks that have an entry price.
+func (r *Run) orders(orders []portfolio.Order, p *period, actions []qlearn.Action) []portfolio.Order {
+	var counts [3]int
+	for i := range p.picks {
+		if !math.IsNaN(p.picks[i].entry) {
+			counts[actions[i]]++
+		}
+	}
+	buy, sell := portfolio.SideWeights(r.Gross, counts[qlearn.Buy], counts[qlearn.Sell], p.perState, r.Sizing == settings.Neutral)
+	weights := [3]float64{qlearn.Buy: buy, qlearn.Sell: -sell}
+	for i := range p.picks {
+		if k := &p.picks[i]; !math.IsNaN(k.entry) {
+			orders = append(orders, portfolio.Order{Name: k.name, Weight: weights[actions[i]], Price: k.entry})
+		}
+	}
+	return orders
+}
+
+// tradeMeanRev carries the actions out, in each account in turn.
+func (m *Market) tradeMeanRev(j job, periods []period, actions [][]qlearn.Action) {
+	both := m.newTallies(j.Run)
+	for account := range both {
+		if account == portfolio.Gross && j.CostBps == 0 && j.BorrowBps == 0 {
+			both[account] = both[portfolio.Net]
+			break
+		}
+		b := book{Market: m, job: j, tally: &both[account], net: account == portfolio.Net}
+		b.Cash, b.Rate = j.Capital, j.rates()[account]
+		b.trade(periods, actions)
+	}
+	m.settle(j, &both)
+}
+
+// book is one account of a meanrev run.
+type book struct {
+	portfolio.Ledger
+	*Market
+	job   job
+	tally *tally
+	net   bool
+	day   int
+}
+
+func (b *book) trade(periods []period, actions [][]qlearn.Action) {
+	if record := b.job.Recorder.Trade; record != nil && b.net {
+		b.OnTrade = func(name int32, t portfolio.Trade) { record(Trade{Moment{&b.clock, b.day}, b.Series[name].Symbol, t}) }
+	}
+	var orders []portfolio.Order
+	next := 0
+	for b.day = b.firstDay; b.day <= b.lastDay; b.day++ {
+		if next < len(periods) && periods[next].fillDay == b.day {
+			orders = b.job.orders(orders[:0], &periods[next], actions[next])
+			b.rebalance(orders)
+			next++
+		}
+		b.endDay()
+	}
+	b.tally.fills = b.Fills
+}
+
+func (b *book) rebalance(orders []portfolio.Order) {
+	for i := range b.Holdings {
+		h := &b.Holdings[i]
+		var present bool
+		if h.Price, present = b.fillPrice(h.Name, b.day, b.job.Fill); !present && b.net && b.job.Detail {
+			b.job.result.Stranded = append(b.job.result.Stranded, Event{b.days[b.day], b.Series[h.Name].Symbol})
+		}
+	}
+	if b.tally.ruined || b.Equity() <= 0 {
+		orders = nil
+	}
+	b.Rebalance(orders)
+}
+
+func (b *book) endDay() {
+	for i := range b.Holdings {
+		h := &b.Holdings[i]
+		row, _ := b.names[h.Name].row(b.day)
+		h.Price = b.Series[h.Name].Close[row]
+	}
+	long, short := b.Values()
+	equity := b.Cash + long - short
+	if equity <= broke {
+		b.Rebalance(nil)
+	}
+	if point := b.point(b.day); point > 0 {
+		b.tally.mark(equity, long+short, b.Traded(), b.benchmark.returns[point])
+	}
+	if !b.net {
+		return
+	}
+	b.Cash -= b.borrow(b.tally, b.job.Run, b.day, short)
+	if record := b.job.Recorder.Position; record != nil {
+		for _, h := range b.Holdings {
+			record(Position{Event{b.days[b.day], b.Series[h.Name].Symbol}, h.Shares, h.Price})
+		}
+	}
+}

@@ -1,0 +1,175 @@
+package backtest
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"qtrade/internal/market"
+	"qtrade/internal/qlearn"
+	"qtrade/internal/settings"
+)
+
+// Target is a position that an agent wants, as a share of equity: negative for a short.
+type Target struct {
+	// At is the bar at whose close it was decided, and Close that close.
+	At     Moment
+	Symbol string
+	Action qlearn.Action
+	Weight float64
+	Close  float64
+}
+
+// target returns the trader's last decision.
+func (a *trader) target(weight float64) Target {
+	t := a.tape
+	return Target{Moment{&t.series.Clock, t.last}, t.series.Symbol, qlearn.ActionOf(a.held), weight * float64(a.held), t.series.Close[t.last]}
+}
+
+// meanRevTargets sizes a period's picks as if all will have a bar at the fill.
+func (m *Market) meanRevTargets(r *Run, p *period, actions []qlearn.Action) []Target {
+	planned := period{perState: p.perState, picks: slices.Clone(p.picks)}
+	for i := range planned.picks {
+		planned.picks[i].entry, _ = m.fillPrice(planned.picks[i].name, p.day, settings.SameClose)
+	}
+	var targets []Target
+	for i, order := range r.orders(nil, &planned, actions) {
+		targets = append(targets, Target{Moment{&m.clock, p.day}, m.Series[order.Name].Symbol, actions[i], order.Weight, order.Price})
+	}
+	return targets
+}
+
+// Saved is a finished run that is to go on.
+type Saved struct {
+	Settings settings.Settings
+	// Start is the model that it began with, if any, and Model the one that it ended with.
+	Start, Model *Model
+	Checkpoint   *Checkpoint
+	// First is the date of its first bar.
+	First market.Date
+}
+
+// Signal is what a saved agent wants after new bars.
+type Signal struct {
+	Targets []Target
+	// Decided is the date of the decision. Due says that it is the last bar's, as opposed to one that still stands.
+	Decided  market.Date
+	Due      bool
+	Warnings []string
+}
+
+// Signal catches up on new bars and treats the last as a decision, if the schedule has one there or force is set.
+// Data that ends before the saved run did is replayed from that run's start, since its model knows too much.
+func (s *Saved) Signal(ctx context.Context, data Data, force bool) (*Signal, error) {
+	run := Run{Settings: s.Settings, Model: s.Start, Detail: true}
+	run.To = market.Latest
+	if err := s.Checkpoint.check(&run); err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(data.Series, func(series *market.Series) bool {
+		_, found := findSymbol(s.Checkpoint.Tail, series.Symbol)
+		return found
+	}) {
+		return nil, fmt.Errorf("the data has none of the symbols that the saved run traded (%s)",
+			someOf(s.Checkpoint.Tail, func(s *market.Series) string { return s.Symbol }))
+	}
+	var warnings []string
+	if first, end := bounds(data.Series); end >= lastWall(s.Checkpoint.Tail) {
+		run.Model, run.resume, run.From = s.Model, s.Checkpoint, market.DateOf(lastWall(s.Checkpoint.Tail))
+		if gap := market.DateOf(first) - run.From; gap > longestClosure {
+			warnings = append(warnings, fmt.Sprintf("the new bars begin %d days after the saved run ended: the agent takes that gap for one move", gap))
+		}
+		if len(s.Checkpoint.Periods) > 0 {
+			run.From = s.Checkpoint.Periods[0].Date
+		}
+		data.Series = splice(s.Checkpoint.Tail, data.Series)
+	} else if market.DateOf(first) > s.First {
+		return nil, fmt.Errorf("the data ends before the saved run did, so it must reach back to that run's start on %v to be replayed", s.First)
+	}
+	m, err := newMarket(data, &run.Settings)
+	if err != nil {
+		return nil, err
+	}
+	last := m.days[m.lastDay]
+	run.decideLast = force || run.Strategy != settings.MeanRev || m.endsPeriod(last, run.Rebalance)
+	results, err := m.Run(ctx, []Run{run})
+	if err != nil {
+		return nil, err
+	}
+	signal := &Signal{Targets: results[0].targets, Decided: last, Due: run.decideLast, Warnings: warnings}
+	if !signal.Due && len(signal.Targets) > 0 {
+		signal.Decided = m.days[signal.Targets[0].At.Row]
+	}
+	return signal, nil
+}
+
+// longestClosure is the most days that a market is shut for in the ordinary way.
+const longestClosure = 5
+
+// bounds returns the earliest and the latest wall-clock time.
+func bounds(series []*market.Series) (first, last int64) {
+	first, last = math.MaxInt64, math.MinInt64
+	for _, s := range series {
+		first, last = min(first, s.Wall(0)), max(last, s.Wall(s.Len()-1))
+	}
+	return first, last
+}
+
+func lastWall(series []*market.Series) int64 {
+	_, last := bounds(series)
+	return last
+}
+
+// splice puts the saved bars in front of the new ones. Where the two overlap, the saved prices are
+// scaled to the new, which a later dividend or split may have adjusted.
+func splice(tail, fresh []*market.Series) []*market.Series {
+	joined := slices.Clone(fresh)
+	for _, old := range tail {
+		i, found := findSymbol(joined, old.Symbol)
+		if !found {
+			joined = slices.Insert(joined, i, old)
+			continue
+		}
+		s := *joined[i]
+		before, overlaps := slices.BinarySearch(old.Time, s.Time[0])
+		scale := 1.0
+		if overlaps {
+			scale = s.Close[0] / old.Close[before]
+		}
+		prepend := func(old, fresh []float64, scale float64) []float64 {
+			if fresh == nil {
+				return nil
+			}
+			front := slices.Repeat([]float64{math.NaN()}, before)
+			for k := range min(before, len(old)) {
+				front[k] = old[k] * scale
+			}
+			return append(front, fresh...)
+		}
+		if old.Open == nil {
+			s.Open = nil
+		}
+		if before > 0 {
+			s.Time = slices.Concat(old.Time[:before], s.Time)
+			s.Offsets = slices.Concat(slices.DeleteFunc(slices.Clone(old.Offsets), func(o market.Offset) bool { return o.From >= s.Time[before] }), s.Offsets)
+			s.Open, s.Close = prepend(old.Open, s.Open, scale), prepend(old.Close, s.Close, scale)
+			s.Volume, s.Extra, s.High, s.Low = prepend(old.Volume, s.Volume, 1), prepend(nil, s.Extra, 1), nil, nil
+		}
+		joined[i] = &s
+	}
+	return joined
+}
+
+// endsPeriod reports whether the next day on which this market is expected to trade begins a new period.
+func (m *Market) endsPeriod(date market.Date, rebalance settings.Rebalance) bool {
+	next := date + 1
+	if m.perYear < 252 {
+		return true
+	}
+	for m.perYear < 365 && (next.Weekday() == time.Sunday || next.Weekday() == time.Saturday && m.perYear < 312 || market.IsCommonHoliday(next)) {
+		next++
+	}
+	return periodOf(next, rebalance) != periodOf(date, rebalance)
+}

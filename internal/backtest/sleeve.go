@@ -1,0 +1,99 @@
+package backtest
+
+import "qtrade/internal/portfolio"
+
+// sleeve is one agent of a team: its decisions, its account on paper, and its part of the real one.
+type sleeve struct {
+	trader      *trader
+	sides       []sides
+	paper, real holder
+	stakes      [2]portfolio.Stake
+	record      Record
+	resumed     bool
+	// on is the supervisor's latest word, and trading whether the fills have caught up with it.
+	on, trading bool
+	orders      []order
+	// next is the first decision not yet filled, and bar the latest bar, which is today's if present.
+	next, bar int
+	present   bool
+}
+
+// order resizes or closes the real position at the fill of a decision.
+type order struct {
+	decision int
+	on       bool
+}
+
+func (s *sleeve) open(t *tape, r *Run) {
+	s.sides = make([]sides, (t.decisions+63)/64)
+	s.stakes[0], s.record = portfolio.NewStake(r.Capital), Record{Equity: r.Capital, Band: noBand}
+	s.paper = holder{Stake: &s.stakes[0], tape: t, rates: r.rates()}
+	s.real = holder{Stake: &s.stakes[1], tape: t, rates: r.rates(), onTrade: r.Recorder.Trade}
+	if saved := r.resume.trader(t.series.Symbol); saved != nil && saved.Paper != nil {
+		s.paper.Accounts[portfolio.Net], s.paper.side, s.record = saved.Paper.Position, saved.Paper.Side, saved.Paper.Record
+		s.resumed, s.next = true, min(t.filledBy(t.first+len(saved.Pending)), len(saved.Pending))
+	}
+}
+
+func (s *sleeve) price() float64 { return s.paper.tape.series.Close[s.bar] }
+
+// fillBefore carries out the fills up to a day's last bar, but for a decision made at that very close,
+// which waits for the supervisor.
+func (s *sleeve) fillBefore(r *Run, bar int) {
+	t := s.paper.tape
+	end := min(t.filledBy(bar), bar-t.first)
+	if closingFill(&r.Settings) {
+		end = min(end, t.filledBy(bar-1))
+	}
+	s.fill(end)
+}
+
+// endDay carries out what is left of the day.
+func (s *sleeve) endDay(r *Run) {
+	end := s.paper.tape.filledBy(s.bar)
+	if !r.FlatOvernight {
+		s.fill(end)
+		return
+	}
+	s.next = max(s.next, end)
+	s.paper.take(s.bar, 0, s.price())
+	s.real.take(s.bar, 0, s.price())
+}
+
+func (s *sleeve) fill(end int) {
+	t := s.paper.tape
+	for ; s.next < end; s.next++ {
+		side := sideAt(s.sides[s.next/64].short, s.sides[s.next/64].flat, s.next%64)
+		s.paper.follow(s.next, side)
+		ordered := false
+		for ; len(s.orders) > 0 && s.orders[0].decision <= s.next; ordered = true {
+			s.trading = s.orders[0].on
+			s.orders = s.orders[:copy(s.orders, s.orders[1:])]
+		}
+		if !s.trading {
+			side = 0
+		}
+		if bar := t.fillBar(s.next); ordered {
+			s.real.take(bar, side, t.prices[bar])
+		}
+		if s.trading {
+			s.real.follow(s.next, side)
+		}
+	}
+}
+
+// switchTo attaches the supervisor's word to the decision made at today's last bar.
+func (s *sleeve) switchTo(on bool) {
+	if s.present && (on || s.on) {
+		s.orders = append(s.orders, order{s.bar - s.paper.tape.first, on})
+	}
+	s.on = on
+}
+
+// strand closes the real position at the last close, on a day with no bar. It reports whether there was one.
+func (s *sleeve) strand() bool {
+	held := s.real.Accounts[portfolio.Net].Shares != 0
+	s.real.take(s.bar, 0, s.price())
+	s.trading, s.orders = false, s.orders[:0]
+	return held
+}
