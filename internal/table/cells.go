@@ -1,0 +1,138 @@
+package table
+
+import (
+	"errors"
+	"math"
+
+	"qtrade/internal/table/number"
+	"qtrade/internal/table/stamp"
+)
+
+var (
+	errNumber = errors.New("is not a number")
+	errClock  = errors.New("is not a time of day")
+)
+
+// readCells parses a run column by column. Times go first, as they tell which lines hold data.
+func (s *scanner) readCells(r *run) {
+	times := s.frame.Time[r.row : r.row+r.rows]
+	if s.plan.Stamp != Absent {
+		s.readStamps(r, times)
+	} else {
+		for i := range times {
+			if isBlank(r.line(i)) {
+				s.skip(r.row + i)
+			}
+		}
+	}
+	if s.plan.Clock != Absent {
+		s.addClocks(r, times)
+	}
+	for k, group := range s.plan.Numbers {
+		step := len(group.Columns)
+		for j, column := range group.Columns {
+			s.readNumbers(r, column, group.Lenient, s.frame.Numbers[k][r.row*step+j:], step)
+		}
+	}
+	for k, column := range s.plan.Labels {
+		s.readLabels(r, column, &s.labellers[k], s.frame.Labels[k].IDs[r.row:r.row+r.rows])
+	}
+}
+
+// cells locates a column, less the quotes, spaces, dollar signs and carriage returns that wrap all its cells alike.
+func (r *run) cells(column int) number.Cells {
+	c := number.Cells{Text: r.text, Bounds: r.bounds[column:], Stride: r.width, Rows: r.rows}
+	for r.allWrapped(&c, false) {
+		c.Lead++
+	}
+	for r.allWrapped(&c, true) {
+		c.Trail++
+	}
+	return c
+}
+
+// allWrapped reports whether all cells start, or end, with the same wrapping byte.
+func (r *run) allWrapped(c *number.Cells, atEnd bool) bool {
+	start, end := c.Span(0)
+	if start >= end {
+		return false
+	}
+	bounds, shift := c.Bounds, 1+c.Lead
+	if atEnd {
+		bounds, shift = c.Bounds[1:], -1-c.Trail
+	}
+	wrap := r.text[int(bounds[0])+shift]
+	if wrap != '"' && wrap != ' ' && wrap != '\r' && wrap != '$' {
+		return false
+	}
+	least := int32(c.Lead + c.Trail + 2)
+	for i := 0; i < c.Rows*c.Stride; i += c.Stride {
+		if c.Bounds[i+1]-c.Bounds[i] < least || r.text[int(bounds[i])+shift] != wrap {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *scanner) failCell(r *run, i, column int, cause error) {
+	s.fail(r.row+i, cellError(s.plan.Names[column], trim(r.cell(i, column)), cause))
+}
+
+func (s *scanner) readStamps(r *run, times []int64) {
+	cells := r.cells(s.plan.Stamp)
+	for i := 0; ; i++ {
+		if i = s.stamps.Fill(times, &cells, i, r.row); i == r.rows {
+			return
+		}
+		var err error
+		if times[i], err = s.stamps.Parse(r.row+i, trim(r.cell(i, s.plan.Stamp))); err != nil {
+			if !s.holdsNoData(r.line(i)) {
+				s.failCell(r, i, s.plan.Stamp, err)
+			}
+			s.skip(r.row + i)
+		}
+	}
+}
+
+func (s *scanner) addClocks(r *run, times []int64) {
+	for i, date := range times {
+		if date == stamp.None {
+			continue
+		}
+		clock, ok := stamp.TimeOfDay(trim(r.cell(i, s.plan.Clock)))
+		if !ok {
+			s.failCell(r, i, s.plan.Clock, errClock)
+		}
+		times[i] += clock
+	}
+}
+
+func (s *scanner) readNumbers(r *run, column int, lenient bool, out []float64, step int) {
+	cells := r.cells(column)
+	for i := 0; ; i++ {
+		if i = s.plan.Mark.Fill(out, step, &cells, i); i == r.rows {
+			return
+		}
+		value, ok := s.plan.Mark.Parse(trim(r.cell(i, column)))
+		if !ok {
+			if value = math.NaN(); !lenient && s.frame.Time[r.row+i] != stamp.None {
+				s.failCell(r, i, column, errNumber)
+			}
+		}
+		out[i*step] = value
+	}
+}
+
+func (s *scanner) readLabels(r *run, column int, l *labeller, ids []int32) {
+	for i := range ids {
+		cell := r.cell(i, column)
+		id, ok := l.guess(cell)
+		if !ok && s.frame.Time[r.row+i] != stamp.None {
+			var err error
+			if id, err = l.find(cell); err != nil {
+				s.failCell(r, i, column, err)
+			}
+		}
+		ids[i] = id
+	}
+}

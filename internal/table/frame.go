@@ -1,0 +1,72 @@
+package table
+
+import (
+	"qtrade/internal/table/number"
+	"qtrade/internal/table/stamp"
+)
+
+// Absent stands for a column that a file does not have.
+const Absent = -1
+
+// Plan says which columns to read, and as what. Columns count from 0.
+type Plan struct {
+	// First is the index in Head of the first row of data.
+	First int
+	// Names holds a name for each column that every row must have.
+	Names []string
+	// Stamp is the column of dates or times, and Clock one of times of day to add to it. Either may be Absent.
+	Stamp, Clock int
+	Format       stamp.Format
+	Mark         number.Mark
+	Numbers      []Numbers
+	Labels       []int
+}
+
+// Numbers asks for columns to be read into one slice, row by row.
+type Numbers struct {
+	Columns []int
+	// Lenient reads what is not a number as missing.
+	Lenient bool
+}
+
+// Frame holds what a Plan asked for. Row i is line FirstLine+i of the file; a line that holds
+// no data, such as a blank one, has the time stamp.None and nothing of meaning in its other columns.
+type Frame struct {
+	FirstLine int
+	stamp.Column
+	// Numbers are NaN where a value is missing.
+	Numbers [][]float64
+	Labels  []Labels
+	// Holes counts the lines that hold no data.
+	Holes int
+}
+
+// Labels is a column of text: row i holds Names[IDs[i]]. The order of Names has no meaning.
+type Labels struct {
+	IDs   []int32
+	Names []string
+}
+
+func newFrame(plan *Plan, firstLine int) *Frame {
+	return &Frame{FirstLine: firstLine, Numbers: make([][]float64, len(plan.Numbers)), Labels: make([]Labels, len(plan.Labels))}
+}
+
+// resize gives every column a number of rows, and keeps the first of them.
+func (f *Frame) resize(plan *Plan, rows, keep int) {
+	f.Time = resized(f.Time, rows, keep)
+	for i, group := range plan.Numbers {
+		f.Numbers[i] = resized(f.Numbers[i], rows*len(group.Columns), keep*len(group.Columns))
+	}
+	for i := range f.Labels {
+		f.Labels[i].IDs = resized(f.Labels[i].IDs, rows, keep)
+	}
+}
+
+func resized[T int32 | int64 | float64](column []T, length, keep int) []T {
+	if length <= len(column) {
+		return column[:length:length]
+	}
+	grown := Make[T](length)
+	copy(grown, column[:keep])
+	return grown
+}

@@ -1,0 +1,85 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"unicode/utf8"
+)
+
+// dictionary numbers the values of a column of text, for all workers.
+type dictionary struct {
+	lock  sync.Mutex
+	ids   map[string]int32
+	names []string
+}
+
+func (d *dictionary) id(name []byte) (int32, error) {
+	d.lock.Lock()
+	defer d.lock.Unlock()
+	id, known := d.ids[string(name)]
+	switch {
+	case known:
+		return id, nil
+	case len(name) > MaxLabel:
+		return 0, fmt.Errorf("is longer than the limit of %d bytes", MaxLabel)
+	case !utf8.Valid(name):
+		return 0, errors.New("is not UTF-8; save the file in that encoding")
+	case len(d.names) == MaxLabels:
+		return 0, errManyLabels
+	case d.ids == nil:
+		d.ids = map[string]int32{}
+	}
+	d.names = append(d.names, string(name))
+	id = int32(len(d.names) - 1)
+	d.ids[d.names[id]] = id
+	return id, nil
+}
+
+var errManyLabels = errors.New("too many labels")
+
+// labeller is one worker's view of a dictionary. It guesses that a cell is followed by what followed
+// it last time, which is right in files sorted by this column and in those that cycle through it.
+type labeller struct {
+	shared  *dictionary
+	known   map[string]int32
+	entries []labelEntry
+	last    int32
+}
+
+type labelEntry struct {
+	cell     string
+	id, next int32
+}
+
+// guess returns a cell's number if it is the cell that was expected.
+func (l *labeller) guess(cell []byte) (int32, bool) {
+	if len(l.entries) == 0 {
+		return 0, false
+	}
+	next := l.entries[l.last].next
+	if entry := &l.entries[next]; entry.cell == string(cell) {
+		l.last = next
+		return entry.id, true
+	}
+	return 0, false
+}
+
+// find returns the number of any cell.
+func (l *labeller) find(cell []byte) (int32, error) {
+	at, ok := l.known[string(cell)]
+	if !ok {
+		id, err := l.shared.id(trim(cell))
+		if err != nil {
+			return 0, err
+		}
+		if l.known == nil {
+			l.known = map[string]int32{}
+		}
+		at = int32(len(l.entries))
+		l.entries = append(l.entries, labelEntry{string(cell), id, at})
+		l.known[l.entries[at].cell] = at
+	}
+	l.entries[l.last].next, l.last = at, at
+	return l.entries[at].id, nil
+}

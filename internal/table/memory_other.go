@@ -1,0 +1,7 @@
+//go:build !linux
+
+package table
+
+func adviseHuge([]byte) {}
+
+func dropPages([]byte) {}

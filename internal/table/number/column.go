@@ -1,0 +1,29 @@
+package number
+
+// Cells locates one column in a text. Cell i lies between the delimiters at
+// Bounds[i*Stride] and Bounds[i*Stride+1], less Lead bytes at its start and Trail at its end.
+type Cells struct {
+	Text         []byte
+	Bounds       []int32
+	Stride, Rows int
+	Lead, Trail  int
+}
+
+// Span returns where cell i starts and ends.
+func (c *Cells) Span(i int) (start, end int) {
+	return int(c.Bounds[i*c.Stride]) + 1 + c.Lead, int(c.Bounds[i*c.Stride+1]) - c.Trail
+}
+
+// Fill reads cell i into out[i*step], from cell first on, for as long as the cells are plain unsigned
+// decimals. It returns the first cell that it left for Parse, or Rows.
+func (m Mark) Fill(out []float64, step int, c *Cells, first int) int {
+	for i := first; i < c.Rows; i++ {
+		start, end := c.Span(i)
+		value, ok := plain(c.Text, start, end, byte(m))
+		if !ok {
+			return i
+		}
+		out[i*step] = value
+	}
+	return c.Rows
+}

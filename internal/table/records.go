@@ -1,0 +1,45 @@
+package table
+
+import (
+	"bytes"
+	"slices"
+)
+
+// MaxRecordBytes bounds a file that is read whole as text.
+const MaxRecordBytes = 1 << 30
+
+// Rows returns every row that is not blank, from Head[first] on, as text. It suits small files of records.
+func (f *File) Rows(first int) ([]Row, error) {
+	if first >= len(f.Head) {
+		return nil, nil
+	}
+	if err := f.slurp(MaxRecordBytes); err != nil {
+		return nil, err
+	}
+	var rows []Row
+	for at, line := f.Head[first].start, f.Head[first].Line; at < len(f.pending); {
+		text, _ := firstRow(f.pending[at:min(at+MaxLine+1, len(f.pending))])
+		if len(text) > MaxLine {
+			return nil, f.Errorf(line, "%w", errLongLine)
+		}
+		if !isBlank(text) {
+			rows = append(rows, Row{Line: line, Cells: split(string(text), f.separator)})
+		}
+		at, line = at+len(text)+1, line+1+bytes.Count(text, newline)
+	}
+	return rows, nil
+}
+
+// slurp brings the rest of a stream into memory.
+func (f *File) slurp(limit int) error {
+	for f.rest != nil && len(f.pending) <= limit {
+		more := max(len(f.pending), 1<<16)
+		if err := f.fill(slices.Grow(f.pending, more)[:len(f.pending)+more]); err != nil {
+			return f.Errorf(0, "%w", err)
+		}
+	}
+	if len(f.pending) > limit {
+		return f.Errorf(0, "the file is larger than the limit of %d GiB for its kind", limit>>30)
+	}
+	return nil
+}

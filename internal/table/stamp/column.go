@@ -1,0 +1,234 @@
+package stamp
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"qtrade/internal/table/number"
+)
+
+// None stands in a column of times for a row that has none.
+const None int64 = math.MinInt64
+
+// Parser reads some of a column's cells, in rising order of row, and keeps what Settle needs to know of them.
+type Parser struct {
+	Format Format
+	styles []styleRun
+	// proofs holds the first date that is only month first, and the first that is only day first.
+	proofs [DayFirst + 1]witness
+	either witness
+	last   template
+}
+
+type styleRun struct {
+	row int
+	Style
+}
+
+type witness struct {
+	row  int
+	cell string
+}
+
+func (w *witness) keepFirst(other witness) {
+	if other.cell != "" && (w.cell == "" || other.row < w.row) {
+		*w = other
+	}
+}
+
+// template is the last stamp less its hh:mm:ss. Most stamps differ from the one before in nothing else.
+type template struct {
+	words, masks    [templateSize / 8]uint64
+	length, clockAt int
+	time            int64
+}
+
+const templateSize = 32
+
+// Restart tells the parser that the next row does not follow the last one it read.
+func (p *Parser) Restart(row int) {
+	p.last.length = 0
+	p.styles = append(p.styles, styleRun{row: row, Style: Style{Offset: unset}})
+}
+
+// unset is the offset of a run in which no stamp has been read.
+const unset = math.MinInt16
+
+// Parse reads a row's trimmed cell.
+func (p *Parser) Parse(row int, cell []byte) (int64, error) {
+	p.last.length = 0
+	s, err := p.parse(cell)
+	if err == nil {
+		p.note(row, cell, s)
+	}
+	return s.Time, err
+}
+
+func (p *Parser) note(row int, cell []byte, s Stamp) {
+	if n := len(p.styles); n == 0 || p.styles[n-1].Style != s.Style {
+		p.styles = append(p.styles, styleRun{row, s.Style})
+	}
+	if s.Proves != AnyOrder && p.proofs[s.Proves].cell == "" {
+		p.proofs[s.Proves] = witness{row, string(cell)}
+	}
+	if s.Either && p.either.cell == "" {
+		p.either = witness{row, string(cell)}
+	}
+}
+
+// Fill reads cell i, which is in row base+i, into out[i], from cell first on.
+// It returns the first cell that it left for Parse, or the number of cells.
+func (p *Parser) Fill(out []int64, c *number.Cells, first, base int) int {
+	last := &p.last
+	for i := first; i < c.Rows; i++ {
+		start, end := c.Span(i)
+		var window *[templateSize]byte
+		if start+templateSize <= len(c.Text) {
+			window = (*[templateSize]byte)(c.Text[start:])
+			if end-start == last.length && last.length > 0 && last.matches(window) {
+				if last.clockAt == 0 {
+					out[i] = last.time
+					continue
+				}
+				if clock, ok := hoursToSeconds(binary.LittleEndian.Uint64(window[last.clockAt:])); ok {
+					out[i] = last.time + clock
+					continue
+				}
+			}
+		}
+		cell := c.Text[start:end]
+		s, err := p.parse(cell)
+		if err != nil {
+			return i
+		}
+		p.note(base+i, cell, s)
+		out[i] = s.Time
+		last.learn(window, len(cell), s)
+	}
+	return c.Rows
+}
+
+func (t *template) matches(window *[templateSize]byte) bool {
+	le := binary.LittleEndian
+	return (le.Uint64(window[0:])^t.words[0])&t.masks[0]|(le.Uint64(window[8:])^t.words[1])&t.masks[1]|
+		(le.Uint64(window[16:])^t.words[2])&t.masks[2]|(le.Uint64(window[24:])^t.words[3])&t.masks[3] == 0
+}
+
+func (t *template) learn(window *[templateSize]byte, length int, s Stamp) {
+	if window == nil || length > templateSize {
+		t.length = 0
+		return
+	}
+	if length != t.length || s.clockAt != t.clockAt {
+		t.length, t.clockAt, t.masks = length, s.clockAt, [templateSize / 8]uint64{}
+		for i := range length {
+			if s.clockAt == 0 || i < s.clockAt || i >= s.clockAt+8 {
+				t.masks[i/8] |= 0xff << (i % 8 * 8)
+			}
+		}
+	}
+	for i := range t.words {
+		t.words[i] = binary.LittleEndian.Uint64(window[8*i:])
+	}
+	if t.time = s.Time; s.clockAt != 0 {
+		clock, _ := hoursToSeconds(binary.LittleEndian.Uint64(window[s.clockAt:]))
+		t.time -= clock
+	}
+}
+
+// hoursToSeconds reads the eight bytes hh:mm:ss as nanoseconds.
+func hoursToSeconds(word uint64) (int64, bool) {
+	const (
+		zeros    = 0x30303a30303a3030 // 00:00:00
+		headroom = 0x767a7f767a7f767d // takes a byte past 29:59:59 to 0x80 or more
+	)
+	word ^= zeros
+	pairs := word*10 + word>>8
+	hour := pairs & 0xff
+	seconds := hour*3600 + (pairs>>24&0xff)*60 + pairs>>48&0xff
+	return int64(seconds) * 1e9, (word+headroom|word)&0x8080808080808080 == 0 && hour < 24
+}
+
+// Column is a column of stamps, settled.
+type Column struct {
+	// Time is in nanoseconds from 1970, or None.
+	Time []int64
+	// Zoned says that the times are instants. Offset then holds the minutes ahead of UTC at
+	// which each was written, or is nil if all were at UTC.
+	Zoned  bool
+	Offset []int16
+}
+
+// RowError is a fault that shows only when rows are compared.
+type RowError struct {
+	Row   int
+	Cause string
+}
+
+func (e *RowError) Error() string { return e.Cause }
+
+// Settle finishes a column whose cells were shared among parsers of one format.
+func Settle(times []int64, parsers ...*Parser) (Column, *RowError) {
+	column := Column{Time: times}
+	var all Parser
+	for _, p := range parsers {
+		all.Format = p.Format
+		all.styles = append(all.styles, p.styles...)
+		all.proofs[MonthFirst].keepFirst(p.proofs[MonthFirst])
+		all.proofs[DayFirst].keepFirst(p.proofs[DayFirst])
+		all.either.keepFirst(p.either)
+	}
+	order, err := all.order()
+	if err != nil {
+		return column, err
+	}
+	runs := slices.DeleteFunc(all.styles, func(r styleRun) bool { return r.Offset == unset })
+	slices.SortFunc(runs, func(a, b styleRun) int { return cmp.Compare(a.row, b.row) })
+	for i, run := range runs {
+		if column.Zoned = runs[0].Zoned; run.Zoned != column.Zoned {
+			return column, &RowError{run.row, "some times have an offset from UTC and some have none; write them all one way"}
+		}
+		end := len(times)
+		if i+1 < len(runs) {
+			end = runs[i+1].row
+		}
+		if run.Offset != 0 && column.Offset == nil {
+			column.Offset = make([]int16, len(times))
+		}
+		for row := run.row; row < end && run.Offset != 0; row++ {
+			column.Offset[row] = run.Offset
+		}
+		if run.Either && order == DayFirst {
+			swapDayAndMonth(times[run.row:end], run.Offset)
+		}
+	}
+	return column, nil
+}
+
+func (p *Parser) order() (Order, *RowError) {
+	month, dayFirst := p.proofs[MonthFirst], p.proofs[DayFirst]
+	switch {
+	case month.cell != "" && dayFirst.cell != "":
+		return 0, &RowError{max(month.row, dayFirst.row), fmt.Sprintf("%q has the month first but %q has the day first", month.cell, dayFirst.cell)}
+	case dayFirst.cell != "":
+		return DayFirst, nil
+	case month.cell != "" || p.either.cell == "":
+		return MonthFirst, nil
+	case p.Format.Usual == AnyOrder:
+		return 0, &RowError{p.either.row, fmt.Sprintf("%q may have the day or the month first, and no other date settles it; give --date-format dmy or mdy", p.either.cell)}
+	}
+	return p.Format.Usual, nil
+}
+
+func swapDayAndMonth(times []int64, offset int16) {
+	for i, t := range times {
+		if t != None {
+			year, month, dayOfMonth := time.Unix(0, t).UTC().Add(time.Duration(offset) * time.Minute).Date()
+			times[i] += int64(daysFrom1970(year, dayOfMonth, int(month))-daysFrom1970(year, int(month), dayOfMonth)) * day
+		}
+	}
+}
