@@ -16,6 +16,8 @@ type Book struct {
 	Levels []Level
 	// Crossed and OneSided count the snapshots left out; Shallow those kept with fewer than Depth levels.
 	Crossed, OneSided, Shallow int
+	// Places holds the line that each snapshot came from, if that was asked for.
+	Places []Place
 }
 
 // At returns snapshot i.
@@ -31,5 +33,6 @@ func (b *Book) Mid(i int) float64 {
 func (b *Book) Slice(lo, hi int) *Book {
 	part := *b
 	part.Clock, part.Levels = b.slice(lo, hi), b.Levels[lo*b.Depth:hi*b.Depth]
+	part.Places = cut(b.Places, lo, hi)
 	return &part
 }

@@ -16,6 +16,8 @@ type Series struct {
 	Extra []float64 `json:"-"`
 	// Jumps are the overnight gaps that may be splits and that nothing has settled.
 	Jumps []Jump `json:"-"`
+	// Places holds the line that each bar came from, if that was asked for.
+	Places []Place `json:"-"`
 }
 
 // Jump is an overnight gap in unadjusted prices that is large enough to be a split.
@@ -36,15 +38,17 @@ func (p Place) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
 
 // Slice returns the bars from lo up to hi, sharing their memory.
 func (s *Series) Slice(lo, hi int) *Series {
-	cut := func(column []float64) []float64 {
-		if column == nil {
-			return nil
-		}
-		return column[lo:hi]
-	}
 	return &Series{
 		Symbol: s.Symbol, Clock: s.slice(lo, hi), Jumps: s.Jumps,
-		Open: cut(s.Open), High: cut(s.High), Low: cut(s.Low), Close: cut(s.Close),
-		Volume: cut(s.Volume), Extra: cut(s.Extra),
+		Open: cut(s.Open, lo, hi), High: cut(s.High, lo, hi), Low: cut(s.Low, lo, hi), Close: cut(s.Close, lo, hi),
+		Volume: cut(s.Volume, lo, hi), Extra: cut(s.Extra, lo, hi), Places: cut(s.Places, lo, hi),
 	}
+}
+
+// cut slices a column that may be absent.
+func cut[T float64 | Place](column []T, lo, hi int) []T {
+	if column == nil {
+		return nil
+	}
+	return column[lo:hi]
 }

@@ -106,3 +106,6 @@ func (f *File) Close() {
 	f.content.Close()
 	f.pending, f.rest = nil, nil
 }
+
+// Separator returns the character between cells.
+func (f *File) Separator() byte { return f.separator }

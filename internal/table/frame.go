@@ -62,7 +62,7 @@ func (f *Frame) resize(plan *Plan, rows, keep int) {
 	}
 }
 
-func resized[T int32 | int64 | float64](column []T, length, keep int) []T {
+func resized[T Value](column []T, length, keep int) []T {
 	if length <= len(column) {
 		return column[:length:length]
 	}

@@ -195,3 +195,16 @@ func pathError(name string, err error) error {
 	}
 	return fmt.Errorf("%s: %w", name, err)
 }
+
+// Beside returns the data file whose path is stem with any extensions, or the zero Input.
+func Beside(stem string) Input {
+	entries, _ := os.ReadDir(filepath.Dir(stem)) // a folder that cannot be listed has none
+	for _, entry := range entries {
+		if isData(entry.Name()) && Stem(entry.Name()) == filepath.Base(stem) {
+			if inputs, err := inputsIn(filepath.Join(filepath.Dir(stem), entry.Name()), nil); err == nil {
+				return inputs[0]
+			}
+		}
+	}
+	return Input{}
+}

@@ -1,0 +1,235 @@
+package layout
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"qtrade/internal/table"
+	"qtrade/internal/table/source"
+)
+
+// useHeader takes a row of the head as the columns' names, and finds the data below it.
+func (l *Layout) useHeader(row int) {
+	header := l.file.Head[row]
+	l.headerLine, l.Plan.First = header.Line, row+1
+	// Rows of units, or of more names, have no value in them.
+	for l.Plan.First < min(len(l.file.Head), row+3) && !slices.ContainsFunc(l.data()[0].Cells, isValue) {
+		l.Plan.First++
+	}
+	l.useNames(header.Cells[:header.Width()])
+}
+
+func (l *Layout) useNames(names []string) {
+	l.Plan.Names, l.keys = slices.Clone(names), make([]string, len(names))
+	for i, name := range names {
+		if l.keys[i] = Key(name); name == "" {
+			l.Plan.Names[i] = "column " + strconv.Itoa(i+1)
+		}
+	}
+	for _, rename := range l.hints.Levels {
+		if column := l.Find(rename.From); column != table.Absent {
+			l.keys[column] = Key(rename.To)
+		}
+	}
+}
+
+// Find returns the column with a name, or a number from 1, or table.Absent.
+func (l *Layout) Find(name string) int {
+	if column := slices.Index(l.Plan.Names, name); column >= 0 {
+		return column
+	}
+	if n, err := strconv.Atoi(name); err == nil && n >= 1 && n <= len(l.keys) {
+		return n - 1
+	}
+	if key := Key(name); key != "" {
+		return slices.Index(l.keys, key)
+	}
+	return table.Absent
+}
+
+// Missing returns the error for a column that the file lacks.
+func (l *Layout) Missing(what, remedy string) error {
+	return l.file.Errorf(l.headerLine, "no %s among the columns %s%s", what, List(l.Plan.Names, 12), remedy)
+}
+
+// List quotes the first few names for a message.
+func List(names []string, most int) string {
+	quoted := make([]string, min(len(names), most))
+	for i := range quoted {
+		quoted[i] = table.Quote(names[i])
+	}
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-most)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// isHeader tries a row as the header, and reports whether it names prices.
+func (l *Layout) isHeader(row int) bool {
+	head := l.file.Head
+	// A title or a row of group names may hold a word such as Price, but not above the real header.
+	if head[row].Width() < 2 || l.isData(head[row]) || row+1 < len(head) && namesBars(head[row+1]) > namesBars(head[row]) {
+		return false
+	}
+	l.useHeader(row)
+	l.Vendor = l.findVendor("")
+	if hint := l.hints.Columns[Close]; hint != "" {
+		return hint != everyColumn && l.Find(hint) != table.Absent && (l.firstData() > row || l.pick(Time) != table.Absent)
+	}
+	hasPrices := l.pick(Close) != table.Absent || l.pick(AdjClose) != table.Absent || slices.ContainsFunc(l.keys, isLevel)
+	return hasPrices && !l.isMostlyTickers() && (l.pick(Time) != table.Absent || l.Plan.First >= l.firstData())
+}
+
+// namesBars counts the different roles that a row's cells name.
+func namesBars(row table.Row) (count int) {
+	var named [roleCount]bool
+	for _, cell := range row.Cells[:min(len(row.Cells), 32)] {
+		if cell == "" || cell[0]-'0' <= 9 {
+			continue
+		}
+		if role := roleOf(Key(cell)); role >= 0 && !named[role] {
+			named[role] = true
+			count++
+		}
+	}
+	return count
+}
+
+// findVendor returns the first layout that fits the header, or a first row of the given shape.
+func (l *Layout) findVendor(shape string) Vendor {
+	name, header := strings.ToLower(source.Stem(l.file.Path)), strings.Join(l.keys, " ")
+	for i := range vendors {
+		v := &vendors[i]
+		if !fitsShape(shape, v.Shape) || v.Exactly != "" && v.Exactly != header || v.Separator != 0 && v.Separator != l.file.Separator() {
+			continue
+		}
+		fits := true
+		if v.FileName != "" {
+			fits, _ = path.Match(v.FileName, name)
+		}
+		for key := range strings.FieldsSeq(v.Header) {
+			fits = fits && slices.Contains(l.keys, key)
+		}
+		if fits {
+			return *v
+		}
+	}
+	return Vendor{}
+}
+
+// pick returns the best column for a role by its name.
+func (l *Layout) pick(role Role) int {
+	best := table.Absent
+	for key := range strings.FieldsSeq(l.Prefer[role]) {
+		// Of a vendor's two volumes, the better is often all zeros.
+		if best = max(slices.Index(l.keys, key), table.Absent); best != table.Absent && (role != Volume || !l.allZero(best)) {
+			return best
+		}
+	}
+	for key := range strings.FieldsSeq(aliases[role]) {
+		if column := slices.Index(l.keys, key); column >= 0 {
+			return column
+		}
+	}
+	if role == Volume && best == table.Absent {
+		// The first of Volume BTC and Volume USD.
+		return slices.IndexFunc(l.keys, func(key string) bool { return strings.HasPrefix(key, "volume") && key != "volumema" })
+	}
+	return best
+}
+
+func (l *Layout) allZero(column int) bool {
+	return !slices.ContainsFunc(l.sample(column), func(cell string) bool { return strings.Trim(cell, "0.,") != "" })
+}
+
+// asNamed gives each role the column that the user, the vendor or its name says.
+func (l *Layout) asNamed() error {
+	if err := l.assign(); err != nil {
+		return err
+	}
+	if err := l.findLevels(); err != nil {
+		return err
+	}
+	c := &l.Columns
+	if c[Close] == table.Absent {
+		c[Close] = c[AdjClose]
+	}
+	switch {
+	case len(l.Levels) > 0 && (c[Close] == table.Absent || c[Close] == c[Price]):
+		l.Kind, l.Name = Snapshots, cmp.Or(l.Name, "book")
+	case min(c[Side], c[Price], c[Amount], c[Snapshot]) != table.Absent:
+		l.Kind, l.Name = Updates, cmp.Or(l.Name, "book")+" updates"
+	case c[Close] == table.Absent:
+		return l.Missing("close", "; name it with --columns close=NAME, or give close=* if each column is a symbol's closes")
+	default:
+		l.Name = cmp.Or(l.Name, "bars")
+	}
+	if c[Time] == table.Absent {
+		return l.Missing("date or time", "; name it with --columns time=NAME")
+	}
+	return l.refuseTwins()
+}
+
+func (l *Layout) assign() error {
+	for role := range roleCount {
+		switch hint := l.hints.Columns[role]; {
+		case hint == "":
+			l.Columns[role] = l.pick(role)
+		case hint == noColumn || hint == everyColumn:
+			l.Columns[role] = table.Absent
+		default:
+			if l.Columns[role] = l.Find(hint); l.Columns[role] == table.Absent {
+				return l.Missing(table.Quote(hint), ", but --columns names it")
+			}
+		}
+	}
+	if l.hints.Columns[Close] != "" && l.hints.Columns[AdjClose] == "" && roleOf(Key(l.hints.Columns[Close])) != Close {
+		// The adjusted close belongs to the close that the user has passed over.
+		l.Columns[AdjClose] = table.Absent
+	}
+	l.findTime()
+	return nil
+}
+
+// findTime falls back on a first column of dates, and pairs a column of dates with one of times of day.
+func (l *Layout) findTime() {
+	c := &l.Columns
+	if len(l.data()) == 0 {
+		c[Time] = max(c[Time], 0)
+		return
+	}
+	first := l.data()[0]
+	if c[Time] == table.Absent && isDate(first.Cell(0)) {
+		c[Time] = 0
+	}
+	clock := slices.IndexFunc(l.keys, func(key string) bool { return hasWord("time timeutc hour minute timeofday", key) })
+	if c[Time] == table.Absent || c[Clock] != table.Absent || l.hints.Columns[Clock] != "" || clock < 0 || clock == c[Time] {
+		return
+	}
+	date, other := first.Cell(c[Time]), first.Cell(clock)
+	switch {
+	case strings.Contains(date, ":") || isNumber(date) && len(date) > 8:
+	case isClock(other):
+		c[Clock] = clock
+	case isDate(other) && l.hints.Columns[Time] == "":
+		c[Time] = clock
+	}
+}
+
+// refuseTwins fails if a column in use shares its name with another.
+func (l *Layout) refuseTwins() error {
+	for role, column := range l.Columns[:Side] {
+		if column == table.Absent || l.keys[column] == "" || l.hints.Columns[role] != "" {
+			continue
+		}
+		if twin := slices.Index(l.keys[column+1:], l.keys[column]); twin >= 0 {
+			return l.file.Errorf(l.headerLine, "columns %d and %d are both called %s; choose one by number, as in --columns %s=%d",
+				column+1, column+twin+2, table.Quote(l.Plan.Names[column]), Role(role), column+1)
+		}
+	}
+	return nil
+}

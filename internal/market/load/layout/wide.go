@@ -1,0 +1,147 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+
+	"qtrade/internal/table"
+)
+
+// asTickerRows reads a header of two rows, one of prices and one of tickers, as pandas writes it.
+func (l *Layout) asTickerRows(row int) bool {
+	if row+1 >= len(l.file.Head) {
+		return false
+	}
+	prices, tickers := l.file.Head[row], l.file.Head[row+1]
+	if hasWord("ticker tickers symbols", Key(prices.Cell(0))) && namesBars(tickers) > 1 {
+		prices, tickers = tickers, prices
+	}
+	marked := hasWord("ticker tickers symbols", Key(tickers.Cell(0)))
+	if !marked && (tickers.Cell(0) != "" || prices.Cell(0) != "") || prices.Width() != tickers.Width() || prices.Width() < 2 {
+		return false
+	}
+	if !marked && namesBars(tickers) > namesBars(prices) {
+		prices, tickers = tickers, prices
+	}
+	symbols := tickers.Cells[:tickers.Width()]
+	if slices.Contains(symbols[1:], "") || !marked && !isMostly(symbols[1:], isTicker) || !l.groupTickers(symbols, prices.Cells) {
+		return false
+	}
+	l.useHeader(row + 1)
+	l.Plan.Names[0] = "date"
+	for i := 1; i < len(symbols); i++ {
+		l.Plan.Names[i] = symbols[i] + " " + prices.Cells[i]
+	}
+	l.Vendor, l.Columns[Time] = yfinance, 0
+	return true
+}
+
+// asTickerPairs reads columns with names such as AAPL.Close or Close_AAPL.
+func (l *Layout) asTickerPairs() bool {
+	symbols, prices := make([]string, len(l.keys)), make([]string, len(l.keys))
+	for i, name := range l.Plan.Names {
+		first, last := strings.IndexAny(name, "._"), strings.LastIndexAny(name, "._")
+		switch {
+		case first < 0:
+		case isBarRole(roleOf(Key(name[last+1:]))):
+			symbols[i], prices[i] = name[:last], name[last+1:]
+		case isBarRole(roleOf(Key(name[:first]))):
+			symbols[i], prices[i] = name[first+1:], name[:first]
+		}
+	}
+	if len(symbols) < 2 || !isMostly(symbols[1:], isTicker) || !l.findWideTime() || !l.groupTickers(symbols, prices) {
+		return false
+	}
+	l.Vendor = Vendor{Name: "wide bars"}
+	return true
+}
+
+func isBarRole(role Role) bool { return role >= 0 && role < Extra }
+
+// groupTickers collects each symbol's columns, and reports whether all have a close.
+func (l *Layout) groupTickers(symbols, prices []string) bool {
+	var tickers []Ticker
+	at := map[string]int{}
+	for column := 1; column < len(symbols); column++ {
+		role := roleOf(Key(prices[column]))
+		if !isBarRole(role) {
+			continue
+		}
+		i, seen := at[symbols[column]]
+		if !seen || tickers[i].Columns[role] != table.Absent {
+			i, at[symbols[column]] = len(tickers), len(tickers)
+			tickers = append(tickers, Ticker{symbols[column], noColumns()})
+		}
+		tickers[i].Columns[role] = column
+	}
+	for i := range tickers {
+		if c := &tickers[i].Columns; c[Close] == table.Absent {
+			if c[Close] = c[AdjClose]; c[Close] == table.Absent {
+				return false
+			}
+		}
+	}
+	l.Tickers = tickers
+	return len(tickers) > 0
+}
+
+// asWide reads a column of dates and a column of closes for each ticker.
+func (l *Layout) asWide() bool {
+	if hint := l.hints.Columns[Close]; hint != everyColumn && (hint != "" || !l.isMostlyTickers()) || !l.findWideTime() {
+		return false
+	}
+	for column, name := range l.Plan.Names {
+		if key := l.keys[column]; key != "" && !strings.HasPrefix(key, "unnamed") && column != l.Columns[Time] && column != l.Columns[Clock] {
+			ticker := Ticker{name, noColumns()}
+			ticker.Columns[Close] = column
+			l.Tickers = append(l.Tickers, ticker)
+		}
+	}
+	l.Vendor = Vendor{Name: "wide closes"}
+	return len(l.Tickers) > 0
+}
+
+func (l *Layout) findWideTime() bool {
+	l.Vendor = Vendor{}
+	if l.assign() != nil {
+		return false
+	}
+	found := l.Columns
+	l.Columns = noColumns()
+	l.Columns[Time], l.Columns[Clock] = found[Time], found[Clock]
+	return found[Time] != table.Absent
+}
+
+// isMostlyTickers tells a wide file, which may list LOW or OPEN, from bars whose columns have unknown names.
+func (l *Layout) isMostlyTickers() bool {
+	if l.Name != "" || slices.Contains(l.keys, "close") || slices.Contains(l.keys, "high") && slices.Contains(l.keys, "low") ||
+		slices.Contains(l.keys, "symbol") || slices.Contains(l.keys, "ticker") {
+		return false
+	}
+	var names []string
+	for i, key := range l.keys {
+		if key != "" && !hasWord(aliases[Time], key) && (i > 0 || len(l.data()) == 0 || !isDate(l.data()[0].Cell(0))) {
+			names = append(names, l.Plan.Names[i])
+		}
+	}
+	return isMostly(names, func(name string) bool {
+		key := Key(name)
+		return isTicker(name) && !isLevel(key) && (roleOf(key) < 0 || len(key) <= 4 && len(names) > 2 && name == strings.ToUpper(name))
+	})
+}
+
+func isMostly(names []string, is func(string) bool) bool {
+	count := 0
+	for _, name := range names {
+		if is(name) {
+			count++
+		}
+	}
+	return count > 0 && 5*count >= 4*len(names)
+}
+
+// isTicker accepts a name in capitals, or one in lower case that is too short for most words.
+func isTicker(name string) bool {
+	root, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimSuffix(name, " Equity"), "-", "."), ".")
+	return name != "" && len(root) <= 20 && (root == strings.ToUpper(root) || len(root) <= 5 && root == strings.ToLower(root))
+}

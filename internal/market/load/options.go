@@ -1,0 +1,128 @@
+// Package load reads market data as vendors ship it and people save it: bars, order books and their side files.
+package load
+
+import (
+	"fmt"
+	"io"
+	"runtime"
+	"time"
+	_ "time/tzdata" // --tz must mean the same on every machine
+
+	"qtrade/internal/market"
+	"qtrade/internal/market/load/layout"
+	"qtrade/internal/table"
+	"qtrade/internal/table/source"
+)
+
+// Fields is a set of a bar's columns. The close is always read.
+type Fields uint8
+
+// The columns that can be asked for.
+const (
+	Open Fields = 1 << iota
+	HighLow
+	Volume
+)
+
+// Options says what to read. The zero value reads every symbol's closes.
+type Options struct {
+	Stdin io.Reader
+	// Workers is 0 for one a core.
+	Workers int
+	// Symbols keeps only these. A single one also names a single file that has no symbol column.
+	Symbols []string
+	// Columns and DateFormat are the text of --columns and --date-format.
+	Columns, DateFormat string
+	Zone                string
+	Hours               market.Hours
+	Resample            time.Duration
+	Splits              Splits
+	// Adjusted takes every overnight gap as a real move.
+	Adjusted bool
+	Want     Fields
+	// Extra names one more column, for Series.Extra.
+	Extra string
+	// Depth is the most levels of a book to read, or 0 for all.
+	Depth int
+	// Hash fills Source.Hash.
+	Hash bool
+	// Lines is for a checker: it fills Places, and lists in Origin.Faults the rows that are left out,
+	// among them those that would otherwise be errors.
+	Lines bool
+}
+
+// Check reports options that no file could make right.
+func (o Options) Check() error {
+	_, err := newLoader(o)
+	return err
+}
+
+// loader is the state of one call.
+type loader struct {
+	Options
+	hints layout.Hints
+	// zone is nil without --tz.
+	zone *time.Location
+	log
+	// passedOver holds the symbols that were not wanted, under the lock of the log.
+	passedOver []string
+}
+
+func newLoader(o Options) (*loader, error) {
+	l := &loader{Options: o, log: log{listFaults: o.Lines}}
+	if o.Workers < 1 {
+		l.Workers = runtime.GOMAXPROCS(0)
+	}
+	var err error
+	if l.hints, err = layout.ParseHints(o.Columns, o.DateFormat); err != nil {
+		return nil, err
+	}
+	if o.Zone != "" {
+		// The machine's own zone would make a result depend on where it is run.
+		if l.zone, err = time.LoadLocation(o.Zone); err != nil || o.Zone == "Local" {
+			return nil, fmt.Errorf("--tz: %q is not a time zone such as America/New_York or UTC", o.Zone)
+		}
+	}
+	if day := time.Duration(market.Day); o.Resample < 0 || o.Resample > day && o.Resample%day != 0 {
+		return nil, fmt.Errorf("--resample: %v is neither a part of a day nor a whole number of days", o.Resample)
+	}
+	return l, nil
+}
+
+func start(paths []string, o Options) (*loader, []source.Input, error) {
+	l, err := newLoader(o)
+	if err != nil {
+		return nil, nil, err
+	}
+	inputs, err := source.Find(paths, o.Stdin)
+	return l, inputs, err
+}
+
+// open opens a file of bars or books. The caller closes it.
+func (l *loader) open(in source.Input) (*table.File, *layout.Layout, error) {
+	file, err := table.Open(in, l.Hash)
+	if err != nil {
+		return nil, nil, err
+	}
+	found, err := layout.Recognise(file, l.hints)
+	if err != nil {
+		file.Close()
+		return nil, nil, err
+	}
+	return file, found, nil
+}
+
+// IsBook reports whether the first file at a path holds an order book. It uses up standard input,
+// so a caller that passes "-" must be able to offer the same bytes again.
+func IsBook(path string, o Options) (bool, error) {
+	l, inputs, err := start([]string{path}, o)
+	if err != nil {
+		return false, err
+	}
+	file, found, err := l.open(inputs[0])
+	if err != nil {
+		return false, err
+	}
+	file.Close()
+	return found.Kind != layout.Bars, nil
+}

@@ -1,0 +1,144 @@
+package load
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"qtrade/internal/market"
+	"qtrade/internal/table"
+)
+
+// Source is one file that was read.
+type Source struct {
+	Path   string `json:"path"`
+	Layout string `json:"layout"`
+	Bytes  int64  `json:"bytes"`
+	Rows   int    `json:"rows"`
+	// Hash is of the file's bytes as stored, such as xxh3-128:9f0c....
+	Hash string `json:"hash,omitempty"`
+}
+
+// Origin says where data came from and what was done to it. Warnings name no paths,
+// and do not depend on the order of files or rows.
+type Origin struct {
+	Sources  []Source
+	Warnings []string
+	// Faults is filled under Options.Lines, in order of place.
+	Faults []Fault
+}
+
+// FaultKind is a reason to leave a row out.
+type FaultKind string
+
+// The kinds of fault. Without Options.Lines, a Conflict or a BadValue is an error.
+const (
+	Duplicate FaultKind = "duplicate"
+	Conflict  FaultKind = "conflicting duplicate"
+	BadValue  FaultKind = "bad value"
+	NoClose   FaultKind = "no close"
+	Crossed   FaultKind = "crossed book"
+	OneSided  FaultKind = "one-sided book"
+)
+
+// Fault is a row that was left out.
+type Fault struct {
+	Kind   FaultKind
+	Symbol string
+	Place  market.Place
+	Detail string
+}
+
+// warning is the text of a warning, to which a count and the symbols are added.
+type warning string
+
+const (
+	warnNoClose      warning = "rows left out for having no close"
+	warnDuplicate    warning = "rows left out as exact repeats"
+	warnFilledPrice  warning = "missing opens, highs and lows taken from the close"
+	warnFilledVolume warning = "missing volumes taken as 0"
+	warnEmpty        warning = "symbols left out for having no bars"
+	warnSpread       warning = "symbols left out as spreads, for having prices of 0 or less"
+	warnPartColumn   warning = "columns left out because only some of a symbol's files have them"
+	warnSplitUnused  warning = "declared splits not applied, because the prices are already adjusted"
+	warnSplitMisfit  warning = "declared splits that leave a large gap; check that the ratio is new shares per old"
+	warnHoursUnused  warning = "symbols with daily bars, to which --hours does not apply"
+	warnCrossed      warning = "crossed snapshots left out"
+	warnOneSided     warning = "snapshots left out for lacking a bid or an ask"
+	warnShallow      warning = "snapshots with empty levels, kept with size 0 there"
+)
+
+// log gathers an Origin from several workers.
+type log struct {
+	listFaults bool
+	lock       sync.Mutex
+	sources    []Source
+	counts     map[warning]map[string]int
+	faults     []Fault
+}
+
+func (l *log) read(file *table.File, layoutName string, rows int) {
+	size, hash := file.Stored()
+	l.lock.Lock()
+	defer l.lock.Unlock()
+	l.sources = append(l.sources, Source{file.Path, layoutName, size, rows, hash})
+}
+
+func (l *log) warn(w warning, symbol string, count int) {
+	if count == 0 {
+		return
+	}
+	l.lock.Lock()
+	defer l.lock.Unlock()
+	if l.counts == nil {
+		l.counts = map[warning]map[string]int{}
+	}
+	if l.counts[w] == nil {
+		l.counts[w] = map[string]int{}
+	}
+	l.counts[w][symbol] += count
+}
+
+// fault lists a fault for a checker. For anyone else, one of the grave kinds is an error.
+func (l *log) fault(f Fault) error {
+	if l.listFaults {
+		l.lock.Lock()
+		defer l.lock.Unlock()
+		l.faults = append(l.faults, f)
+	} else if f.Kind == Conflict || f.Kind == BadValue {
+		return fmt.Errorf("%s: %s", f.Place, f.Detail)
+	}
+	return nil
+}
+
+func (l *log) origin() Origin {
+	slices.SortFunc(l.sources, func(a, b Source) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(l.faults, func(a, b Fault) int {
+		return cmp.Or(strings.Compare(a.Place.File, b.Place.File), a.Place.Line-b.Place.Line,
+			strings.Compare(a.Symbol, b.Symbol), strings.Compare(a.Detail, b.Detail))
+	})
+	origin := Origin{Sources: l.sources, Faults: l.faults}
+	for _, w := range slices.Sorted(maps.Keys(l.counts)) {
+		symbols, total := slices.Sorted(maps.Keys(l.counts[w])), 0
+		for _, symbol := range symbols {
+			total += l.counts[w][symbol]
+		}
+		origin.Warnings = append(origin.Warnings, fmt.Sprintf("%s: %d%s", w, total, aside(symbols)))
+	}
+	return origin
+}
+
+// aside names the first few symbols in brackets.
+func aside(symbols []string) string {
+	const most = 4
+	switch {
+	case symbols[0] == "":
+		return ""
+	case len(symbols) > most:
+		return fmt.Sprintf(" (%s and %d more)", strings.Join(symbols[:most], ", "), len(symbols)-most)
+	}
+	return " (" + strings.Join(symbols, ", ") + ")"
+}

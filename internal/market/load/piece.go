@@ -1,0 +1,247 @@
+package load
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+
+	"qtrade/internal/market"
+	"qtrade/internal/market/load/layout"
+	"qtrade/internal/parallel"
+	"qtrade/internal/table"
+	"qtrade/internal/table/source"
+	"qtrade/internal/table/stamp"
+)
+
+// sheet is what rows need to know of the file that they came from.
+type sheet struct {
+	path      string
+	vendor    layout.Vendor
+	firstLine int
+	// zoned says that its times are instants, not wall-clock times.
+	zoned bool
+	// wide files have a blank wherever a symbol has no bar.
+	wide bool
+}
+
+// span is some rows of one file.
+type span struct {
+	*sheet
+	times []int64
+	// offsets is nil if all are 0.
+	offsets []int16
+	// rows holds the number of each row in its file, or is nil if they count up from first.
+	rows  []int32
+	first int
+}
+
+func (s *span) place(i int) market.Place {
+	if s.rows != nil {
+		return market.Place{File: s.path, Line: s.firstLine + int(s.rows[i])}
+	}
+	return market.Place{File: s.path, Line: s.firstLine + s.first + i}
+}
+
+func (l *loader) newSpan(file *table.File, found *layout.Layout, frame *table.Frame) span {
+	l.read(file, found.Name, len(frame.Time)-frame.Holes)
+	return span{
+		sheet: &sheet{path: file.Path, vendor: found.Vendor, firstLine: frame.FirstLine, zoned: frame.Zoned, wide: len(found.Tickers) > 1},
+		times: frame.Time, offsets: frame.Offset,
+	}
+}
+
+// numbers holds a bar's columns by role. Those that were not read are nil.
+type numbers [layout.BarRoles][]float64
+
+// piece is the bars of one symbol in one file, as they were written.
+type piece struct {
+	symbol string
+	span
+	numbers numbers
+}
+
+// tickersOf returns the sets of columns to read: one, unless the file is wide.
+func tickersOf(found *layout.Layout) []layout.Ticker {
+	if len(found.Tickers) > 0 {
+		return found.Tickers
+	}
+	return []layout.Ticker{{Symbol: found.Symbol, Columns: found.Columns}}
+}
+
+// readBars reads a file and parts its rows by symbol. A file read alone may be named by Symbols.
+func (l *loader) readBars(ctx context.Context, in source.Input, alone bool, workers int) ([]piece, error) {
+	file, found, err := l.open(in)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if found.Kind != layout.Bars {
+		return nil, file.Errorf(0, "this is an order book, but bars are needed here")
+	}
+	labelled := found.Columns[layout.Symbol] != table.Absent
+	if alone && len(l.Symbols) == 1 {
+		found.Symbol = l.Symbols[0]
+	}
+	if l.Extra != "" {
+		if found.Columns[layout.Extra] = found.Find(l.Extra); found.Columns[layout.Extra] == table.Absent || len(found.Tickers) > 0 {
+			return nil, found.Missing(table.Quote(l.Extra), "")
+		}
+	}
+	tickers := tickersOf(found)
+	if labelled {
+		found.Plan.Labels = []int{found.Columns[layout.Symbol]}
+	} else if tickers = slices.DeleteFunc(tickers, func(t layout.Ticker) bool { return !l.keeps(t.Symbol) }); len(tickers) == 0 {
+		return nil, nil
+	}
+	for i := range tickers {
+		l.planColumns(found, &tickers[i].Columns)
+	}
+	frame, err := file.Read(ctx, &found.Plan, workers)
+	if err != nil {
+		return nil, err
+	}
+	whole := l.newSpan(file, found, frame)
+	l.carryIntoZone(&whole)
+	pieces := make([]piece, len(tickers))
+	for i, ticker := range tickers {
+		p := piece{symbol: strings.Clone(ticker.Symbol), span: whole}
+		for role := range p.numbers {
+			if ticker.Columns[role] != table.Absent {
+				p.numbers[role], frame.Numbers = frame.Numbers[0], frame.Numbers[1:]
+			}
+		}
+		for _, prices := range p.numbers[:layout.Volume] {
+			decodePrices(prices, 1, found)
+		}
+		pieces[i] = p
+	}
+	if labelled {
+		return l.partBySymbol(ctx, pieces[0], frame.Labels[0], workers)
+	}
+	return pieces, nil
+}
+
+// planColumns asks for the columns that are needed, in order of role, and strikes out the rest.
+func (l *loader) planColumns(found *layout.Layout, columns *layout.Columns) {
+	unadjusted := columns[layout.AdjClose] == table.Absent && !l.Adjusted
+	needed := [layout.BarRoles]bool{
+		// The split rule looks at the open, and must not depend on what was asked for.
+		layout.Open: l.Want&Open != 0 || unadjusted && !found.Adjusted && !found.NeverCloses,
+		layout.High: l.Want&HighLow != 0, layout.Low: l.Want&HighLow != 0, layout.Volume: l.Want&Volume != 0,
+		layout.Close: true, layout.AdjClose: true, layout.Extra: true, layout.Return: unadjusted, layout.Factor: unadjusted,
+	}
+	for role := range layout.BarRoles {
+		if !needed[role] {
+			columns[role] = table.Absent
+		} else if columns[role] != table.Absent {
+			// CRSP puts letter codes where it has no return.
+			found.Plan.Numbers = append(found.Plan.Numbers, table.Numbers{Columns: []int{columns[role]}, Lenient: role == layout.Return})
+		}
+	}
+}
+
+// decodePrices undoes a vendor's way of writing every step-th value.
+func decodePrices(values []float64, step int, found *layout.Layout) {
+	if found.Scale == 1 && !found.SignedPrices {
+		return
+	}
+	for i := 0; i < len(values); i += step {
+		switch price := values[i]; {
+		case found.FixedPoint && price == math.MaxInt64, found.SignedPrices && price == 0:
+			values[i] = math.NaN()
+		case found.SignedPrices:
+			values[i] = math.Abs(price)
+		default:
+			values[i] = price / found.Scale
+		}
+	}
+}
+
+// partBySymbol cuts a file with a symbol column into pieces, moving its rows only if symbols are interleaved.
+func (l *loader) partBySymbol(ctx context.Context, whole piece, labels table.Labels, workers int) ([]piece, error) {
+	if len(labels.Names) == 0 {
+		return nil, nil
+	}
+	if err := requireLabels(&whole.span, labels); err != nil {
+		return nil, err
+	}
+	starts, counts, runs := make([]int, len(labels.Names)), make([]int, len(labels.Names)), 0
+	for row, id := range labels.IDs {
+		if row == 0 || id != labels.IDs[row-1] {
+			starts[id] = row
+			runs++
+		}
+		counts[id]++
+	}
+	if runs > len(labels.Names) {
+		for id, next := 0, 0; id < len(counts); id++ {
+			starts[id], next = next, next+counts[id]
+		}
+		if err := whole.regroup(ctx, labels.IDs, slices.Clone(starts), workers); err != nil {
+			return nil, err
+		}
+	}
+	var pieces []piece
+	for id, symbol := range labels.Names {
+		if lo, hi := starts[id], starts[id]+counts[id]; l.keeps(symbol) {
+			p := piece{symbol: symbol, span: span{whole.sheet, whole.times[lo:hi:hi], cut(whole.offsets, lo, hi), cut(whole.rows, lo, hi), lo}}
+			for role, column := range whole.numbers {
+				p.numbers[role] = cut(column, lo, hi)
+			}
+			pieces = append(pieces, p)
+		}
+	}
+	return pieces, nil
+}
+
+var errNoSymbol = errors.New("the symbol is empty")
+
+// requireLabels fails at the first row whose symbol is blank.
+func requireLabels(s *span, labels table.Labels) error {
+	blank := slices.Index(labels.Names, "")
+	for row := 0; blank >= 0 && row < len(labels.IDs); row++ {
+		if int(labels.IDs[row]) == blank && s.times[row] != stamp.None {
+			return &table.Error{Path: s.path, Line: s.place(row).Line, Err: errNoSymbol}
+		}
+	}
+	return nil
+}
+
+// regroup moves the rows of each symbol together. Next holds where each symbol's rows start.
+func (p *piece) regroup(ctx context.Context, ids []int32, next []int, workers int) error {
+	p.rows = table.Make[int32](len(ids))
+	for row, id := range ids {
+		p.rows[next[id]] = int32(row)
+		next[id]++
+	}
+	return parallel.Each(ctx, workers, len(p.numbers)+1, func(job int) error {
+		if job == 0 {
+			p.times, p.offsets = gather(p.times, p.rows), gather(p.offsets, p.rows)
+		} else {
+			p.numbers[job-1] = gather(p.numbers[job-1], p.rows)
+		}
+		return nil
+	})
+}
+
+// cut slices a column that may be absent.
+func cut[T table.Value](column []T, lo, hi int) []T {
+	if column == nil {
+		return nil
+	}
+	return column[lo:hi:hi]
+}
+
+// gather returns some rows of a column that may be absent, in a new slice.
+func gather[T table.Value](column []T, rows []int32) []T {
+	if column == nil {
+		return nil
+	}
+	gathered := table.Make[T](len(rows))
+	for i, row := range rows {
+		gathered[i] = column[row]
+	}
+	return gathered
+}

@@ -1,0 +1,163 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/gocarina/gocsv"
+
+	"qtrade/internal/market"
+	"qtrade/internal/market/load/layout"
+	"qtrade/internal/table"
+	"qtrade/internal/table/number"
+	"qtrade/internal/table/stamp"
+)
+
+// field is a column of a side file: its tag in the record, and the names that it may go by.
+type field struct {
+	tag, aliases string
+}
+
+const symbolAliases = "symbol ticker tic permno"
+
+// sideFile is a small file of records, with the same tolerance as prices get.
+type sideFile struct {
+	*loader
+	file *table.File
+	rows []table.Row
+	mark number.Mark
+}
+
+// readRecords reads a side file into records of text. The last field is the one that may hold numbers.
+func readRecords[Record memberRecord | valueRecord](path, kind string, o Options, fields ...field) (*sideFile, []Record, error) {
+	o.Columns = ""
+	l, inputs, err := start([]string{path}, o)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(inputs) > 1 {
+		return nil, nil, fmt.Errorf("%s: the %s must be one file, not %d", path, kind, len(inputs))
+	}
+	file, err := table.Open(inputs[0], o.Hash)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer file.Close()
+	header, columns, err := findFields(file, fields)
+	if err != nil {
+		return nil, nil, err
+	}
+	f := &sideFile{loader: l, file: file}
+	if f.rows, err = file.Rows(header + 1); err != nil {
+		return nil, nil, err
+	}
+	if f.mark, err = file.FindMark(header+1, columns[len(columns)-1:]); err != nil {
+		// A ratio or a score is not written with thousands.
+		f.mark = number.Comma
+	}
+	cells := cellReader{nil}
+	for _, field := range fields {
+		cells[0] = append(cells[0], field.tag)
+	}
+	for _, row := range f.rows {
+		if width := file.Head[header].Width(); row.Width() > width {
+			return nil, nil, file.Errorf(row.Line, "the row has %d cells, not %d; a cell that holds the separator needs quotes", row.Width(), width)
+		}
+		record := make([]string, len(columns))
+		for i, column := range columns {
+			record[i] = row.Cell(column)
+		}
+		if record[0] == "" {
+			return nil, nil, file.Errorf(row.Line, "%w", errNoSymbol)
+		}
+		cells = append(cells, record)
+	}
+	l.read(file, kind, len(f.rows))
+	var records []Record
+	err = gocsv.UnmarshalCSV(&cells, &records)
+	return f, records, err
+}
+
+// findFields returns the first row of the head that names every field, and the fields' columns.
+func findFields(file *table.File, fields []field) (header int, columns []int, err error) {
+	fewest := len(fields) + 1
+	for i, row := range file.Head {
+		var missing []string
+		columns = columns[:0]
+		for _, field := range fields {
+			column := table.Absent
+			for alias := range strings.FieldsSeq(field.aliases) {
+				if column == table.Absent {
+					column = slices.IndexFunc(row.Cells, func(name string) bool { return layout.Key(name) == layout.Key(alias) })
+				}
+			}
+			if columns = append(columns, column); column == table.Absent {
+				missing = append(missing, strings.Fields(field.aliases)[0])
+			}
+		}
+		if missing == nil {
+			return i, columns, nil
+		}
+		if len(missing) < fewest {
+			fewest, err = len(missing), file.Errorf(row.Line, "no %s among the columns %s", strings.Join(missing, " or "), layout.List(row.Cells, 12))
+		}
+	}
+	return 0, nil, err
+}
+
+// cellReader hands rows that are already split to gocsv.
+type cellReader [][]string
+
+func (r *cellReader) Read() (row []string, err error) {
+	if len(*r) == 0 {
+		return nil, io.EOF
+	}
+	row, *r = (*r)[0], (*r)[1:]
+	return row, nil
+}
+
+func (r *cellReader) ReadAll() ([][]string, error) { return *r, nil }
+
+// dates reads the cells of one or more columns, row by row, and settles their order together.
+// A blank, or a date in the far future, is market.Latest.
+func (f *sideFile) dates(cells []string, names ...string) ([]market.Date, error) {
+	// --date-format is meant for the prices, so a side file that explains itself is not held to it.
+	dates, err := f.datesAs(stamp.Format{Usual: f.hints.Format.Order}, cells, names)
+	if err != nil && f.hints.Format != (stamp.Format{}) {
+		return f.datesAs(f.hints.Format, cells, names)
+	}
+	return dates, err
+}
+
+func (f *sideFile) datesAs(format stamp.Format, cells, names []string) ([]market.Date, error) {
+	if format.Usual == stamp.YearFirst {
+		format.Order = stamp.YearFirst
+	}
+	parser := stamp.Parser{Format: format.Fit("date", cells[:min(len(cells), 64)])}
+	times := make([]int64, len(cells))
+	for i, cell := range cells {
+		var err error
+		if times[i] = stamp.None; number.Missing([]byte(cell)) {
+			continue
+		}
+		if times[i], err = parser.Parse(i, []byte(cell)); errors.Is(err, stamp.ErrFuture) {
+			times[i] = stamp.None
+		} else if err != nil {
+			return nil, f.file.Errorf(f.rows[i/len(names)].Line, "%s %s %w", names[i%len(names)], table.Quote(cell), err)
+		}
+	}
+	column, err := stamp.Settle(times, &parser)
+	if err != nil {
+		return nil, f.file.Errorf(f.rows[err.Row/len(names)].Line, "%w", err)
+	}
+	written, dates := timeline{times: column.Time, offsets: column.Offset}, make([]market.Date, len(cells))
+	for i, t := range times {
+		if dates[i] = market.Latest; t != stamp.None {
+			dates[i] = market.DateOf(written.written(i))
+		}
+	}
+	return dates, nil
+}

@@ -1,0 +1,135 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"qtrade/internal/market"
+	"qtrade/internal/market/load/layout"
+	"qtrade/internal/table"
+	"qtrade/internal/table/stamp"
+)
+
+// replayDepth is how many levels a replayed book has when no depth is asked for.
+const replayDepth = 25
+
+func planUpdates(found *layout.Layout) {
+	c := &found.Columns
+	found.Plan.Numbers = []table.Numbers{{Columns: []int{c[layout.Price], c[layout.Amount]}}}
+	found.Plan.Labels = []int{c[layout.Side], c[layout.Snapshot]}
+}
+
+// quote is the size at one price. Its rank is the price for a bid and the price negated for an ask.
+type quote struct {
+	rank, size float64
+}
+
+// ladder is one side of a book with the best quote last, where most changes fall and moving the rest is cheapest.
+type ladder []quote
+
+func (l *ladder) set(rank, size float64) {
+	at, exists := slices.BinarySearchFunc(*l, rank, func(q quote, rank float64) int { return cmp.Compare(q.rank, rank) })
+	switch {
+	case exists && size == 0:
+		*l = slices.Delete(*l, at, at+1)
+	case exists:
+		(*l)[at].size = size
+	case size > 0:
+		*l = slices.Insert(*l, at, quote{rank, size})
+	}
+}
+
+// level returns the quote that is i from the best, or zeros.
+func (l ladder) level(i int) quote {
+	if i >= len(l) {
+		return quote{}
+	}
+	return l[len(l)-1-i]
+}
+
+// replay turns a file of updates into snapshots. Rows of one time are one message, and the book is read
+// only between messages; a run of snapshot rows after other rows starts the book afresh.
+func (l *loader) replay(ctx context.Context, s *snapshots, frame *table.Frame) error {
+	updates := timeline{times: s.times, offsets: s.offsets}
+	rows := countUp(len(s.times), len(s.times))
+	rows = slices.DeleteFunc(rows, func(row int32) bool { return s.times[row] == stamp.None })
+	// The book is read after these updates.
+	var reads []int32
+	for k, row := range rows {
+		if k+1 == len(rows) || l.endsStep(s.times[row], s.times[rows[k+1]]) {
+			reads = append(reads, row)
+		}
+	}
+	depth := min(cmp.Or(l.Depth, replayDepth), layout.MaxDepth)
+	levels := asLevels(table.Make[float64](4 * depth * len(reads)))[:0]
+	isBid, isSnapshot := meanings(frame.Labels[0], "bid buy b", "ask sell a s"), meanings(frame.Labels[1], "true 1", "false 0")
+	var bids, asks ladder
+	deepest, inSnapshot, pending := 1, false, reads
+	for k, row := range rows {
+		price, size := frame.Numbers[0][2*row], frame.Numbers[0][2*row+1]
+		side, snapshot := isBid[frame.Labels[0].IDs[row]], isSnapshot[frame.Labels[1].IDs[row]]
+		switch {
+		case side == neither || snapshot == neither:
+			return fmt.Errorf("%s: the side must be bid or ask, and is_snapshot true or false", s.place(int(row)))
+		case !(price > 0 && size >= 0):
+			return fmt.Errorf("%s: an update needs a positive price and an amount of 0 or more, not %v and %v", s.place(int(row)), price, size)
+		case k > 0 && s.times[row] < s.times[rows[k-1]]:
+			return fmt.Errorf("%s: the time goes back; updates must be in the order in which they arrived", s.place(int(row)))
+		case k%(1<<16) == 0 && ctx.Err() != nil:
+			return ctx.Err()
+		case snapshot == yes && !inSnapshot:
+			bids, asks = bids[:0], asks[:0]
+		}
+		if inSnapshot = snapshot == yes; side == yes {
+			bids.set(price, size)
+		} else {
+			asks.set(-price, size)
+		}
+		if row == pending[0] {
+			for i := range depth {
+				bid, ask := bids.level(i), asks.level(i)
+				levels = append(levels, market.Level{BidPrice: bid.rank, BidSize: bid.size, AskPrice: -ask.rank, AskSize: ask.size})
+			}
+			deepest, pending = max(deepest, len(bids), len(asks)), pending[1:]
+		}
+	}
+	updates.take(reads)
+	s.times, s.offsets, s.rows = updates.times, updates.offsets, reads
+	s.depth, s.levels = min(depth, deepest), levels[:0]
+	for at := 0; at < len(levels); at += depth {
+		s.levels = append(s.levels, levels[at:at+s.depth]...)
+	}
+	return nil
+}
+
+// endsStep reports whether the book is to be read between updates at two times.
+func (l *loader) endsStep(now, next int64) bool {
+	if l.Resample > 0 {
+		return stepEnd(now, l.Resample) < next
+	}
+	return now != next
+}
+
+type meaning uint8
+
+const (
+	neither meaning = iota
+	yes
+	no
+)
+
+// meanings reads each name of a column as one of two lists of words.
+func meanings(labels table.Labels, forYes, forNo string) []meaning {
+	read := make([]meaning, len(labels.Names))
+	for id, name := range labels.Names {
+		if name = strings.ToLower(name); slices.Contains(strings.Fields(forYes), name) {
+			read[id] = yes
+		} else if slices.Contains(strings.Fields(forNo), name) {
+			read[id] = no
+		}
+	}
+	return read
+}

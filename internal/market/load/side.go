@@ -1,0 +1,147 @@
+package load
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"qtrade/internal/market"
+	"qtrade/internal/market/load/layout"
+	"qtrade/internal/table"
+)
+
+type memberRecord struct {
+	Symbol string `csv:"symbol"`
+	Start  string `csv:"start"`
+	End    string `csv:"end"`
+}
+
+type valueRecord struct {
+	Symbol string `csv:"symbol"`
+	Date   string `csv:"date"`
+	Value  string `csv:"value"`
+}
+
+// Members reads a file of ticker,start_date,end_date. The end is the first day out, or blank for none.
+func Members(path string, o Options) (market.Members, Origin, error) {
+	f, records, err := readRecords[memberRecord](path, "members", o,
+		field{"symbol", "ticker " + symbolAliases},
+		field{"start", "start_date start from date_added added from_date"},
+		field{"end", "end_date end to date_removed removed to_date thru ending"})
+	if err != nil {
+		return nil, Origin{}, err
+	}
+	if len(records) == 0 {
+		return nil, Origin{}, f.file.Errorf(0, "the file has a header but no members")
+	}
+	var cells []string
+	for _, record := range records {
+		cells = append(cells, record.Start, record.End)
+	}
+	dates, err := f.dates(cells, "start_date", "end_date")
+	if err != nil {
+		return nil, Origin{}, err
+	}
+	members := market.Members{}
+	for i, record := range records {
+		spell := market.Spell{Start: dates[2*i], End: dates[2*i+1]}
+		if spell.Start == market.Latest {
+			return nil, Origin{}, f.file.Errorf(f.rows[i].Line, "%q has no start_date", record.Symbol)
+		}
+		if spell.End < spell.Start {
+			return nil, Origin{}, f.file.Errorf(f.rows[i].Line, "%q leaves on %s, before it joins on %s", record.Symbol, spell.End, spell.Start)
+		}
+		members[record.Symbol] = append(members[record.Symbol], spell)
+	}
+	for _, spells := range members {
+		slices.SortFunc(spells, func(a, b market.Spell) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End)) })
+	}
+	return members, f.origin(), nil
+}
+
+// ReadSplits reads a file of symbol,date,ratio: the first day after each split, and new shares per old.
+func ReadSplits(path string, o Options) (Splits, Origin, error) {
+	values, origin, err := readValues(path, "splits", "ratio split_ratio split", o, (*sideFile).ratio)
+	if err != nil {
+		return nil, Origin{}, err
+	}
+	splits := Splits{}
+	for symbol, dated := range values {
+		for _, d := range dated {
+			splits[symbol] = append(splits[symbol], Split{d.Date, d.Value})
+		}
+	}
+	return splits, origin, nil
+}
+
+// SideValues reads a file of symbol, date and a named column. A row with no value is passed over.
+func SideValues(path, column string, o Options) (market.SideValues, Origin, error) {
+	if layout.Key(column) == "" {
+		return nil, Origin{}, fmt.Errorf("%q is not the name of a column", column)
+	}
+	return readValues(path, "side values", layout.Key(column), o, func(f *sideFile, cell string) (float64, error) {
+		value, ok := f.mark.Parse([]byte(cell))
+		if !ok {
+			return 0, fmt.Errorf("%s %s is not a number", column, table.Quote(cell))
+		}
+		return value, nil
+	})
+}
+
+// ratio reads 4, 4:1, 4/1 or 4-for-1.
+func (f *sideFile) ratio(cell string) (float64, error) {
+	after, before, isPair := strings.Cut(strings.NewReplacer("/", ":", "-for-", ":", " for ", ":").Replace(cell), ":")
+	if !isPair {
+		before = "1"
+	}
+	a, _ := f.mark.Parse([]byte(strings.TrimSpace(after)))
+	b, _ := f.mark.Parse([]byte(strings.TrimSpace(before)))
+	if ratio := a / b; b > 0 && ratio >= 1e-9 && ratio <= 1e9 {
+		return ratio, nil
+	}
+	return 0, fmt.Errorf("ratio %s is not a positive number of new shares per old, such as 4, 0.1 or 3:2", table.Quote(cell))
+}
+
+func readValues(path, kind, aliases string, o Options, parse func(*sideFile, string) (float64, error)) (market.SideValues, Origin, error) {
+	f, records, err := readRecords[valueRecord](path, kind, o,
+		field{"symbol", symbolAliases}, field{"date", "date timestamp ex_date effective_date day time"}, field{"value", aliases})
+	if err != nil {
+		return nil, Origin{}, err
+	}
+	cells := make([]string, len(records))
+	for i, record := range records {
+		cells[i] = record.Date
+	}
+	dates, err := f.dates(cells, "date")
+	if err != nil {
+		return nil, Origin{}, err
+	}
+	bySymbol := map[string]map[market.Date]float64{}
+	for i, record := range records {
+		value, err := parse(f, record.Value)
+		earlier, repeated := bySymbol[record.Symbol][dates[i]]
+		switch line := f.rows[i].Line; {
+		case err != nil:
+			return nil, Origin{}, f.file.Errorf(line, "%w", err)
+		case dates[i] == market.Latest:
+			return nil, Origin{}, f.file.Errorf(line, "%q has no date", record.Symbol)
+		case math.IsNaN(value):
+			continue
+		case repeated && earlier != value:
+			return nil, Origin{}, f.file.Errorf(line, "conflicting duplicate: %q has both %v and %v on %s", record.Symbol, earlier, value, dates[i])
+		case bySymbol[record.Symbol] == nil:
+			bySymbol[record.Symbol] = map[market.Date]float64{}
+		}
+		bySymbol[record.Symbol][dates[i]] = value
+	}
+	values := market.SideValues{}
+	for symbol, byDate := range bySymbol {
+		for _, date := range slices.Sorted(maps.Keys(byDate)) {
+			values[symbol] = append(values[symbol], market.Dated{Date: date, Value: byDate[date]})
+		}
+	}
+	return values, f.origin(), nil
+}
