@@ -79,7 +79,7 @@ func TestPlannersFollowASignalOnlyBelowTheCostThreshold(t *testing.T) {
 	eachKind(t, func(t *testing.T, kind Kind) {
 		for _, c := range []struct{ cost, noise float64 }{{2, 0}, {2, 3}, {3.2, 1}, {4, 1}, {6, 0}} {
 			name := fmt.Sprint(c)
-			w := signalWorld(1, steps, c.cost, c.noise)
+			w := signalWorld(steps, c.cost, c.noise)
 			p := w.planner(kind)
 			w.play(p, 0, steps/2)
 			late := w.play(p, steps/2, steps)
@@ -101,7 +101,7 @@ func TestPlannersFollowASignalOnlyBelowTheCostThreshold(t *testing.T) {
 }
 
 func TestPlannersWithNoDiscountIgnoreAnEdgeBelowTheCost(t *testing.T) {
-	w := signalWorld(1, 5000, 2, 0)
+	w := signalWorld(5000, 2, 0)
 	eachKind(t, func(t *testing.T, kind Kind) {
 		c := w.config(kind)
 		c.Gamma = 0
@@ -120,7 +120,7 @@ func TestValuesAgreeWithValueIteration(t *testing.T) {
 			q[s][held][a] = float64((a-1)*(2*s-1)) - cost*math.Abs(float64(a-held)) + 0.9*(0.9*best(s, a)+0.1*best(1-s, a))
 		}
 	}
-	w := signalWorld(1, 50_000, cost, 0)
+	w := signalWorld(50_000, cost, 0)
 	eachKind(t, func(t *testing.T, kind Kind) {
 		p := w.planner(kind)
 		w.play(p, 0, len(w.moves))

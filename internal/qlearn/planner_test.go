@@ -147,7 +147,7 @@ func TestCheckNamesTheWrongShape(t *testing.T) {
 }
 
 func TestAnEditedModelIsRefusedOrRuns(t *testing.T) {
-	w := signalWorld(1, 200, 0.5, 1)
+	w := signalWorld(200, 0.5, 1)
 	// Each match is one field's name and, if it is a number or a list of them, its value.
 	fields := regexp.MustCompile(`("\w+":)(\[[^]{]*]|[-+.e\d]+)?`)
 	eachKind(t, func(t *testing.T, kind Kind) {

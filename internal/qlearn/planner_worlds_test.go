@@ -154,8 +154,8 @@ func fadeLast(signs []float64) float64 { return -signs[2] }
 func agreement(signs []float64) float64 { return signs[2] * signs[5] }
 
 // signalWorld has a signal of +1 or -1 that persists nine times in ten and pays 1, plus noise.
-func signalWorld(seed, count int, cost, noise float64) *world {
-	rng, w, signal := stream(seed), &world{states: 2}, 1.0
+func signalWorld(count int, cost, noise float64) *world {
+	rng, w, signal := stream(1), &world{states: 2}, 1.0
 	for range count {
 		w.add(Observation{int(signal+1) / 2, []float64{signal}, cost}, signal+noise*rng.NormFloat64(), signal)
 		if rng.Float64() >= 0.9 {
