@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"errors"
 	"math"
 
@@ -31,7 +32,7 @@ func (s *scanner) readCells(r *run) {
 	for k, group := range s.plan.Numbers {
 		step := len(group.Columns)
 		for j, column := range group.Columns {
-			s.readNumbers(r, column, group.Lenient, s.frame.Numbers[k][r.row*step+j:], step)
+			s.readNumbers(r, column, group.Tolerate, s.frame.Numbers[k][r.row*step+j:], step)
 		}
 	}
 	for k, column := range s.plan.Labels {
@@ -39,9 +40,13 @@ func (s *scanner) readCells(r *run) {
 	}
 }
 
+func (r *run) wholeCells(column int) number.Cells {
+	return number.Cells{Text: r.text, Bounds: r.bounds[column:], Stride: r.width, Rows: r.rows}
+}
+
 // cells locates a column, less the quotes, spaces, dollar signs and carriage returns that wrap all its cells alike.
 func (r *run) cells(column int) number.Cells {
-	c := number.Cells{Text: r.text, Bounds: r.bounds[column:], Stride: r.width, Rows: r.rows}
+	c := r.wholeCells(column)
 	for r.allWrapped(&c, false) {
 		c.Lead++
 	}
@@ -107,15 +112,21 @@ func (s *scanner) addClocks(r *run, times []int64) {
 	}
 }
 
-func (s *scanner) readNumbers(r *run, column int, lenient bool, out []float64, step int) {
+func (s *scanner) readNumbers(r *run, column int, tolerate Tolerance, out []float64, step int) {
 	cells := r.cells(column)
 	for i := 0; ; i++ {
 		if i = s.plan.Mark.Fill(out, step, &cells, i); i == r.rows {
 			return
 		}
-		value, ok := s.plan.Mark.Parse(trim(r.cell(i, column)))
+		cell := trim(r.cell(i, column))
+		value, ok := s.plan.Mark.Parse(cell)
+		if !ok && tolerate == StraySpace && bytes.IndexByte(cell, byte(s.plan.Mark)) >= 0 {
+			if value, ok = s.plan.Mark.Parse(bytes.Replace(cell, []byte{' '}, nil, 1)); ok {
+				s.mended++
+			}
+		}
 		if !ok {
-			if value = math.NaN(); !lenient && s.frame.Time[r.row+i] != stamp.None {
+			if value = math.NaN(); tolerate != AnyText && s.frame.Time[r.row+i] != stamp.None {
 				s.failCell(r, i, column, errNumber)
 			}
 		}
@@ -124,15 +135,18 @@ func (s *scanner) readNumbers(r *run, column int, lenient bool, out []float64, s
 }
 
 func (s *scanner) readLabels(r *run, column int, l *labeller, ids []int32) {
-	for i := range ids {
-		cell := r.cell(i, column)
-		id, ok := l.guess(cell)
-		if !ok && s.frame.Time[r.row+i] != stamp.None {
-			var err error
-			if id, err = l.find(cell); err != nil {
-				s.failCell(r, i, column, err)
-			}
+	cells := r.wholeCells(column)
+	for i := 0; ; i++ {
+		if i = l.fill(ids, &cells, i); i == r.rows {
+			return
 		}
-		ids[i] = id
+		if s.frame.Time[r.row+i] == stamp.None {
+			continue
+		}
+		var err error
+		if ids[i], err = l.find(r.cell(i, column)); err != nil {
+			s.failCell(r, i, column, err)
+			return
+		}
 	}
 }

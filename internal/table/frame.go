@@ -24,10 +24,20 @@ type Plan struct {
 
 // Numbers asks for columns to be read into one slice, row by row.
 type Numbers struct {
-	Columns []int
-	// Lenient reads what is not a number as missing.
-	Lenient bool
+	Columns  []int
+	Tolerate Tolerance
 }
+
+// Tolerance is what to accept in place of a number. The zero value accepts only the words for a missing one.
+type Tolerance uint8
+
+// The tolerances.
+const (
+	// AnyText reads what is not a number as missing.
+	AnyText Tolerance = iota + 1
+	// StraySpace closes up one space in a decimal, as in "2 33.53". It is for callers that can check the value.
+	StraySpace
+)
 
 // Frame holds what a Plan asked for. Row i is line FirstLine+i of the file; a line that holds
 // no data, such as a blank one, has the time stamp.None and nothing of meaning in its other columns.
@@ -37,8 +47,8 @@ type Frame struct {
 	// Numbers are NaN where a value is missing.
 	Numbers [][]float64
 	Labels  []Labels
-	// Holes counts the lines that hold no data.
-	Holes int
+	// Holes counts the lines that hold no data, and Mended the stray spaces closed up.
+	Holes, Mended int
 }
 
 // Labels is a column of text: row i holds Names[IDs[i]]. The order of Names has no meaning.

@@ -1,10 +1,13 @@
 package table
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"sync"
 	"unicode/utf8"
+
+	"qtrade/internal/table/number"
 )
 
 // dictionary numbers the values of a column of text, for all workers.
@@ -48,21 +51,31 @@ type labeller struct {
 }
 
 type labelEntry struct {
-	cell     string
+	cell string
+	// ending is the cell's last eight bytes or fewer, as endingOf gives them.
+	ending   uint64
 	id, next int32
 }
 
-// guess returns a cell's number if it is the cell that was expected.
-func (l *labeller) guess(cell []byte) (int32, bool) {
-	if len(l.entries) == 0 {
-		return 0, false
+func endingOf(word []byte, length int) uint64 {
+	return binary.LittleEndian.Uint64(word) >> (8 * max(8-length, 0))
+}
+
+// fill numbers cells, from cell i on, for as long as each is the one expected. It returns the first that is not.
+func (l *labeller) fill(ids []int32, c *number.Cells, i int) int {
+	entries, last := l.entries, l.last
+	for ; i < len(ids) && len(entries) > 0; i++ {
+		start, end := c.Span(i)
+		next := entries[last].next
+		entry := &entries[next]
+		if len(entry.cell) != end-start || end < 8 || entry.ending != endingOf(c.Text[end-8:end], end-start) ||
+			end-start > 8 && entry.cell != string(c.Text[start:end]) {
+			break
+		}
+		ids[i], last = entry.id, next
 	}
-	next := l.entries[l.last].next
-	if entry := &l.entries[next]; entry.cell == string(cell) {
-		l.last = next
-		return entry.id, true
-	}
-	return 0, false
+	l.last = last
+	return i
 }
 
 // find returns the number of any cell.
@@ -77,7 +90,8 @@ func (l *labeller) find(cell []byte) (int32, error) {
 			l.known = map[string]int32{}
 		}
 		at = int32(len(l.entries))
-		l.entries = append(l.entries, labelEntry{string(cell), id, at})
+		padded := append(make([]byte, 8), cell...)
+		l.entries = append(l.entries, labelEntry{string(cell), endingOf(padded[len(cell):], len(cell)), id, at})
 		l.known[l.entries[at].cell] = at
 	}
 	l.entries[l.last].next, l.last = at, at

@@ -242,6 +242,7 @@ func (r *reading) finish(scanners []*scanner) (*Frame, error) {
 		}
 		parsers = append(parsers, &s.stamps)
 		r.frame.Holes += s.holes
+		r.frame.Mended += s.mended
 	}
 	if fault != nil {
 		return nil, fault

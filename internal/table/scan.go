@@ -21,6 +21,7 @@ type scanner struct {
 	stamps    stamp.Parser
 	labellers []labeller
 	holes     int
+	mended    int
 	fault     *Error
 }
 

@@ -94,7 +94,9 @@ func (l *loader) readBook(ctx context.Context, in, messages source.Input, worker
 	} else if len(found.Levels) == 0 {
 		return nil, found.Missing("order book (bid_price_1, bid_size_1, ask_price_1, ask_size_1)", "")
 	} else {
-		plan.Numbers = []table.Numbers{{Columns: found.Levels[:min(len(found.Levels), 4*cmp.Or(l.Depth, layout.MaxDepth))]}}
+		// A price that was mended wrongly would be out of order, and its snapshot left out.
+		levels := found.Levels[:min(len(found.Levels), 4*cmp.Or(l.Depth, layout.MaxDepth))]
+		plan.Numbers = []table.Numbers{{Columns: levels, Tolerate: table.StraySpace}}
 	}
 	labelled := found.Columns[layout.Symbol] != table.Absent
 	if labelled {
@@ -104,6 +106,7 @@ func (l *loader) readBook(ctx context.Context, in, messages source.Input, worker
 	if err != nil {
 		return nil, err
 	}
+	l.warn(warnMended, "", frame.Mended)
 	s := &snapshots{span: l.newSpan(file, found, frame), symbol: found.Symbol, named: labelled || found.Kind == layout.Untimed}
 	if labelled {
 		err = l.keepOneSymbol(s, frame.Labels[len(frame.Labels)-1])

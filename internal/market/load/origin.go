@@ -66,6 +66,7 @@ const (
 	warnSplitUnused  warning = "declared splits not applied, because the prices are already adjusted"
 	warnSplitMisfit  warning = "declared splits that leave a large gap; check that the ratio is new shares per old"
 	warnHoursUnused  warning = "symbols with daily bars, to which --hours does not apply"
+	warnMended       warning = "numbers read without the stray space inside them"
 	warnCrossed      warning = "crossed snapshots left out"
 	warnOneSided     warning = "snapshots left out for lacking a bid or an ask"
 	warnShallow      warning = "snapshots with empty levels, kept with size 0 there"

@@ -136,8 +136,12 @@ func (l *loader) planColumns(found *layout.Layout, columns *layout.Columns) {
 		if !needed[role] {
 			columns[role] = table.Absent
 		} else if columns[role] != table.Absent {
-			// CRSP puts letter codes where it has no return.
-			found.Plan.Numbers = append(found.Plan.Numbers, table.Numbers{Columns: []int{columns[role]}, Lenient: role == layout.Return})
+			column := table.Numbers{Columns: []int{columns[role]}}
+			if role == layout.Return {
+				// CRSP puts letter codes where it has no return.
+				column.Tolerate = table.AnyText
+			}
+			found.Plan.Numbers = append(found.Plan.Numbers, column)
 		}
 	}
 }

@@ -1,5 +1,8 @@
 package number
 
+// vectorWidth is how many cells the vector code takes at once.
+const vectorWidth = 4
+
 // Cells locates one column in a text. Cell i lies between the delimiters at
 // Bounds[i*Stride] and Bounds[i*Stride+1], less Lead bytes at its start and Trail at its end.
 type Cells struct {
@@ -18,6 +21,11 @@ func (c *Cells) Span(i int) (start, end int) {
 // decimals. It returns the first cell that it left for Parse, or Rows.
 func (m Mark) Fill(out []float64, step int, c *Cells, first int) int {
 	for i := first; i < c.Rows; i++ {
+		if (i-first)%vectorWidth == 0 {
+			if i += fillVectors(out, step, c, i, m); i == c.Rows {
+				break
+			}
+		}
 		start, end := c.Span(i)
 		value, ok := plain(c.Text, start, end, byte(m))
 		if !ok {

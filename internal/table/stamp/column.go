@@ -2,7 +2,6 @@ package stamp
 
 import (
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"math"
 	"slices"
@@ -40,15 +39,6 @@ func (w *witness) keepFirst(other witness) {
 	}
 }
 
-// template is the last stamp less its hh:mm:ss. Most stamps differ from the one before in nothing else.
-type template struct {
-	words, masks    [templateSize / 8]uint64
-	length, clockAt int
-	time            int64
-}
-
-const templateSize = 32
-
 // Restart tells the parser that the next row does not follow the last one it read.
 func (p *Parser) Restart(row int) {
 	p.last.length = 0
@@ -83,23 +73,13 @@ func (p *Parser) note(row int, cell []byte, s Stamp) {
 // Fill reads cell i, which is in row base+i, into out[i], from cell first on.
 // It returns the first cell that it left for Parse, or the number of cells.
 func (p *Parser) Fill(out []int64, c *number.Cells, first, base int) int {
-	last := &p.last
 	for i := first; i < c.Rows; i++ {
-		start, end := c.Span(i)
-		var window *[templateSize]byte
-		if start+templateSize <= len(c.Text) {
-			window = (*[templateSize]byte)(c.Text[start:])
-			if end-start == last.length && last.length > 0 && last.matches(window) {
-				if last.clockAt == 0 {
-					out[i] = last.time
-					continue
-				}
-				if clock, ok := hoursToSeconds(binary.LittleEndian.Uint64(window[last.clockAt:])); ok {
-					out[i] = last.time + clock
-					continue
-				}
+		if p.last.length > 0 {
+			if i = p.last.fill(out, c, i); i == c.Rows {
+				break
 			}
 		}
+		start, end := c.Span(i)
 		cell := c.Text[start:end]
 		s, err := p.parse(cell)
 		if err != nil {
@@ -107,50 +87,9 @@ func (p *Parser) Fill(out []int64, c *number.Cells, first, base int) int {
 		}
 		p.note(base+i, cell, s)
 		out[i] = s.Time
-		last.learn(window, len(cell), s)
+		p.last.learn(c.Text[start:], len(cell), s)
 	}
 	return c.Rows
-}
-
-func (t *template) matches(window *[templateSize]byte) bool {
-	le := binary.LittleEndian
-	return (le.Uint64(window[0:])^t.words[0])&t.masks[0]|(le.Uint64(window[8:])^t.words[1])&t.masks[1]|
-		(le.Uint64(window[16:])^t.words[2])&t.masks[2]|(le.Uint64(window[24:])^t.words[3])&t.masks[3] == 0
-}
-
-func (t *template) learn(window *[templateSize]byte, length int, s Stamp) {
-	if window == nil || length > templateSize {
-		t.length = 0
-		return
-	}
-	if length != t.length || s.clockAt != t.clockAt {
-		t.length, t.clockAt, t.masks = length, s.clockAt, [templateSize / 8]uint64{}
-		for i := range length {
-			if s.clockAt == 0 || i < s.clockAt || i >= s.clockAt+8 {
-				t.masks[i/8] |= 0xff << (i % 8 * 8)
-			}
-		}
-	}
-	for i := range t.words {
-		t.words[i] = binary.LittleEndian.Uint64(window[8*i:])
-	}
-	if t.time = s.Time; s.clockAt != 0 {
-		clock, _ := hoursToSeconds(binary.LittleEndian.Uint64(window[s.clockAt:]))
-		t.time -= clock
-	}
-}
-
-// hoursToSeconds reads the eight bytes hh:mm:ss as nanoseconds.
-func hoursToSeconds(word uint64) (int64, bool) {
-	const (
-		zeros    = 0x30303a30303a3030 // 00:00:00
-		headroom = 0x767a7f767a7f767d // takes a byte past 29:59:59 to 0x80 or more
-	)
-	word ^= zeros
-	pairs := word*10 + word>>8
-	hour := pairs & 0xff
-	seconds := hour*3600 + (pairs>>24&0xff)*60 + pairs>>48&0xff
-	return int64(seconds) * 1e9, (word+headroom|word)&0x8080808080808080 == 0 && hour < 24
 }
 
 // Column is a column of stamps, settled.

@@ -94,6 +94,13 @@ func (c *cursor) part() (part, bool) {
 }
 
 func (c *cursor) date(order Order) (Stamp, error) {
+	// The commonest spelling, 2024-01-31, is worth a short cut.
+	if t := c.text; len(t) >= 10 && t[4] == '-' && t[7] == '-' && (len(t) == 10 || !isDigit(t[10])) &&
+		max(t[0]-'0', t[1]-'0', t[2]-'0', t[3]-'0', t[5]-'0', t[6]-'0', t[8]-'0', t[9]-'0') <= 9 {
+		pair := func(at int) int { return int(t[at]-'0')*10 + int(t[at+1]-'0') }
+		c.at = 10
+		return midnight(part{pair(0)*100 + pair(2), 4}, pair(5), pair(8))
+	}
 	if c.name(7, func(i int) string { return time.Weekday(i).String() }) >= 0 {
 		c.skip(", ")
 	}

@@ -1,9 +1,9 @@
 package stamp
 
 import (
-	"bytes"
 	"errors"
 	"math"
+	"strings"
 	"time"
 )
 
@@ -100,14 +100,17 @@ func splitNumber(cell []byte) (whole, billionths int64, ok bool) {
 }
 
 func (p *Parser) spelled(cell []byte) (Stamp, error) {
+	if p.Format.layout == "" {
+		return p.byParts(cell)
+	}
 	// Nothing but the pattern can tell the parts of a date that is one run of digits.
-	if _, digits := (&cursor{text: cell}).number(); digits > 4 && p.Format.layout != "" {
+	if _, digits := (&cursor{text: cell}).number(); digits > 4 {
 		if s, err := p.byLayout(cell); err == nil {
 			return s, nil
 		}
 	}
 	s, err := p.byParts(cell)
-	if err != nil && p.Format.layout != "" {
+	if err != nil {
 		if s, err := p.byLayout(cell); err == nil {
 			return s, nil
 		}
@@ -121,7 +124,7 @@ func (p *Parser) byLayout(cell []byte) (Stamp, error) {
 		return Stamp{}, ErrSpelling
 	}
 	_, offset := t.Zone()
-	return Stamp{Time: t.UnixNano(), Style: Style{Zoned: bytes.Contains([]byte(p.Format.layout), []byte("Z07")), Offset: int16(offset / 60)}}, nil
+	return Stamp{Time: t.UnixNano(), Style: Style{Zoned: strings.Contains(p.Format.layout, "Z07"), Offset: int16(offset / 60)}}, nil
 }
 
 func (p *Parser) byParts(cell []byte) (s Stamp, err error) {

@@ -42,11 +42,11 @@ func isPeriod(text string) bool {
 	if number, ok := strings.CutPrefix(strings.ToLower(text), "part"); ok {
 		return number != "" && strings.Trim(number, "-_0123456789") == ""
 	}
-	if !strings.HasPrefix(text, "19") && !strings.HasPrefix(text, "20") {
+	if len(text) < 4 || text[0]-'0' > 9 {
 		return false
 	}
 	text = strings.NewReplacer("_", "-", ".", "-", "-Q", "-0", "_Q", "-0", "Q", "-0").Replace(text)
-	for _, layout := range [...]string{"2006", "2006-01", "200601", "2006-01-02", "20060102", "2006-Jan"} {
+	for _, layout := range [...]string{"2006", "2006-01", "200601", "2006-01-02", "20060102", "2006-Jan", "02-01-2006"} {
 		if t, err := time.Parse(layout, text); err == nil && t.Year() >= 1950 && t.Year() < 2070 {
 			return true
 		}
