@@ -64,7 +64,7 @@ func (g *regression) replay(r *run, d *desk, episodes []int) *Figures {
 	v, x := r.view(&g.scaling), make([]float64, 0, len(g.columns))
 	return d.replay(episodes, func(d *desk) {
 		for v.Forget(); !d.ended(); d.advance() {
-			if forecast := g.score.forecast(g.appendInputs(x, v, d.now)); math.Abs(forecast) > d.cost(d.book, d.now) {
+			if forecast := g.score.forecast(g.appendInputs(x, v, d.now)); math.Abs(forecast) > d.cost(d.book, d.now, 0) {
 				d.aim(math.Copysign(d.limit, forecast))
 			}
 		}

@@ -41,10 +41,10 @@ func (t *terms) exitPrices(book *market.Book, snapshot int) (bid, ask float64) {
 	return top.BidPrice, top.AskPrice
 }
 
-// cost returns what one unit of size pays beyond mid, at a snapshot's best prices.
-func (t *terms) cost(book *market.Book, snapshot int) float64 {
+// cost returns what one unit of size pays beyond mid at a snapshot, taking the spread to be at least narrowest.
+func (t *terms) cost(book *market.Book, snapshot int, narrowest float64) float64 {
 	top := &book.At(snapshot)[0]
-	return (top.AskPrice-top.BidPrice)/2 + float64(t.fee*book.Mid(snapshot))
+	return max(top.AskPrice-top.BidPrice, narrowest)/2 + float64(t.fee*book.Mid(snapshot))
 }
 
 // route finds the snapshot that each order of an episode meets. Decisions must come in order.

@@ -119,3 +119,9 @@ func BenchmarkRun(b *testing.B) {
 		})
 	}
 }
+
+func TestClassicLearnsOneUnitFromMarkToMarket(t *testing.T) {
+	t.Parallel()
+	test := summarized(t, NewMarket(generated(synth.BookPressure, 17, 30_000)), "cost-bps=0 max-position=1 reward=mtm", 1).Test
+	assert.Greater(t, test.PnL, 3*test.Stderr)
+}

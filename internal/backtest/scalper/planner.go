@@ -26,8 +26,10 @@ type planner struct {
 	rules   terms
 	stride  int
 	scaling Scaling
-	view    *view
-	learner *qlearn.Planner
+	// narrowest is the least spread that an order expects to pay.
+	narrowest float64
+	view      *view
+	learner   *qlearn.Planner
 	// score is nil but for costaware.
 	score   *Score
 	scratch []float64
@@ -42,6 +44,10 @@ func newPlanner(r *run, saved *Model) *planner {
 		p.scaling = saved.Scaling
 	} else {
 		p.scaling = r.scaling(layoutOf(r.s.Features, r.s.Levels))
+	}
+	// An unusually narrow spread tends to be gone by the time a delayed order arrives.
+	if r.s.Latency > 0 || r.s.Delay > 0 {
+		p.narrowest = p.scaling.Spread
 	}
 	p.view = r.view(&p.scaling)
 	width := len(p.scaling.Scaler.Mean)
@@ -101,7 +107,7 @@ func (p *planner) play(d *desk) {
 }
 
 func (p *planner) observe(snapshot int) qlearn.Observation {
-	o := qlearn.Observation{Features: p.view.scaled(snapshot), Cost: p.rules.cost(p.view.book, snapshot) / p.scaling.tick()}
+	o := qlearn.Observation{Features: p.view.scaled(snapshot), Cost: p.rules.cost(p.view.book, snapshot, p.narrowest) / p.scaling.tick()}
 	if p.score != nil {
 		o.State = scoreStates / 2
 		if intervals := p.score.forecast(o.Features) / (scoreInterval * p.score.Deviation); finite(intervals) {
