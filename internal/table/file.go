@@ -31,7 +31,10 @@ type File struct {
 	// pending is the text in memory that no reader has taken; rest yields what follows it, or is nil.
 	pending []byte
 	rest    io.Reader
-	quotes  bool
+	// quotes says that the head has some.
+	quotes bool
+	// parquet is nil for text.
+	parquet *parquetFile
 }
 
 // Error is a fault at a line of a file. Line is 0 for a fault of the whole file.
@@ -62,7 +65,11 @@ func Open(in source.Input, hash bool) (*File, error) {
 		return nil, err
 	}
 	f := &File{Path: in.Path, content: content, pending: content.Mapped, rest: content.Stream}
-	if err := f.openText(); err != nil {
+	readHead := f.openText
+	if content.Parquet {
+		readHead = f.openParquet
+	}
+	if err := readHead(); err != nil {
 		f.Close()
 		return nil, err
 	}

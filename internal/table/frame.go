@@ -72,11 +72,26 @@ func (f *Frame) resize(plan *Plan, rows, keep int) {
 	}
 }
 
+// prefault readies some rows to be filled.
+func (f *Frame) prefault(plan *Plan, lo, hi int) {
+	prefault(f.Time[lo:hi])
+	for i, group := range plan.Numbers {
+		prefault(f.Numbers[i][lo*len(group.Columns) : hi*len(group.Columns)])
+	}
+	for _, labels := range f.Labels {
+		prefault(labels.IDs[lo:hi])
+	}
+}
+
 func resized[T Value](column []T, length, keep int) []T {
 	if length <= len(column) {
 		return column[:length:length]
 	}
-	grown := Make[T](length)
+	grown := reserve[T](length)
+	prefault(grown[:keep])
 	copy(grown, column[:keep])
 	return grown
 }
+
+// OffsetColumn names the column of a Parquet file that holds each timestamp's minutes ahead of UTC.
+const OffsetColumn = "utc_offset_minutes"

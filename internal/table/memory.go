@@ -1,25 +1,44 @@
 package table
 
-import "unsafe"
+import (
+	"unsafe"
+)
 
-const hugePage = 2 << 20
+const (
+	// Only a very large column goes on huge pages. A virtual machine hands its free huge pages back to
+	// the host, and getting one again costs several times as much as the small pages that it has kept.
+	minHuge     = 128 << 20
+	minPrefault = 64 << 10
+)
 
 // Value is what a column can hold.
 type Value interface {
 	int16 | int32 | int64 | float64
 }
 
-// Make returns a column of zeros. A large one is put on huge pages where the system has them:
-// faulting in fresh memory 4 KiB at a time costs more than parsing into it.
+// Make returns a column of zeros that is about to be filled.
 func Make[T Value](n int) []T {
-	size := int(unsafe.Sizeof(T(0)))
-	if n*size < hugePage {
-		return make([]T, n)
+	column := reserve[T](n)
+	prefault(column)
+	return column
+}
+
+// reserve returns a column of zeros, of which the part that is never touched takes no memory.
+func reserve[T Value](n int) []T {
+	column := make([]T, n)
+	if memory := asBytes(column); len(memory) >= minHuge {
+		adviseHuge(memory)
 	}
-	// The slack lets the column start and end on page boundaries. Untouched, it takes no memory.
-	pages := (n*size + hugePage - 1) / hugePage
-	column := make([]T, (pages+1)*hugePage/size)
-	column = column[int(-uintptr(unsafe.Pointer(&column[0]))%hugePage)/size:]
-	adviseHuge(unsafe.Slice((*byte)(unsafe.Pointer(&column[0])), pages*hugePage))
-	return column[:n:n]
+	return column
+}
+
+// prefault brings in a column's pages with one call, which costs much less than a fault for each.
+func prefault[T Value](column []T) {
+	if memory := asBytes(column); len(memory) >= minPrefault {
+		populate(memory)
+	}
+}
+
+func asBytes[T Value](column []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(column))), len(column)*int(unsafe.Sizeof(T(0))))
 }

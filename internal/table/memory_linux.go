@@ -7,15 +7,18 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Both calls are advice: nothing is lost if the kernel declines it.
+func adviseHuge(memory []byte) { advise(memory, unix.MADV_HUGEPAGE) }
 
-func adviseHuge(memory []byte) { _ = unix.Madvise(memory, unix.MADV_HUGEPAGE) }
+func populate(memory []byte) { advise(memory, unix.MADV_POPULATE_WRITE) }
 
 // dropPages takes a part of a mapped file that has been read out of the process's memory.
-func dropPages(mapped []byte) {
+func dropPages(mapped []byte) { advise(mapped, unix.MADV_DONTNEED) }
+
+// advise covers the whole pages within some memory. Nothing is lost if the kernel declines.
+func advise(memory []byte, advice int) {
 	page := os.Getpagesize()
-	skip := int(-uintptr(unsafe.Pointer(unsafe.SliceData(mapped))) % uintptr(page))
-	if whole := (len(mapped) - skip) / page * page; whole > 0 {
-		_ = unix.Madvise(mapped[skip:skip+whole], unix.MADV_DONTNEED)
+	skip := int(-uintptr(unsafe.Pointer(unsafe.SliceData(memory))) % uintptr(page))
+	if whole := (len(memory) - skip) / page * page; whole > 0 {
+		_ = unix.Madvise(memory[skip:skip+whole], advice)
 	}
 }

@@ -4,4 +4,6 @@ package table
 
 func adviseHuge([]byte) {}
 
+func populate([]byte) {}
+
 func dropPages([]byte) {}

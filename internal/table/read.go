@@ -17,6 +17,7 @@ const blockSize = MaxLine
 
 var (
 	errLongLine  = errors.New("the line is longer than the limit of 1 MiB")
+	errManyRows  = errors.New("the file has more than the limit of 2 billion rows")
 	errOpenQuote = errors.New("a quote is never closed")
 )
 
@@ -56,6 +57,9 @@ type block struct {
 func (f *File) Read(ctx context.Context, plan *Plan, workers int) (*Frame, error) {
 	if plan.First >= len(f.Head) {
 		return nil, f.Errorf(0, "the file has a header but no rows")
+	}
+	if f.parquet != nil {
+		return f.readParquet(ctx, plan, workers)
 	}
 	first := f.Head[plan.First]
 	f.pending = f.pending[first.start:]
@@ -174,6 +178,7 @@ func (r *reading) parse(s *scanner, b block) {
 	b.after <- after
 	if b.err == nil {
 		r.growing.RLock()
+		r.frame.prefault(r.plan, before.rows, after.rows)
 		b.err = guardMapping(func() error {
 			s.scan(b.text, before.rows)
 			return nil
@@ -198,7 +203,7 @@ func (r *reading) makeRoom(filled int, text extent) error {
 	case text.rows <= len(r.frame.Time):
 		return nil
 	case text.rows > MaxRows:
-		return errors.New("the file has more than the limit of 2 billion lines")
+		return errManyRows
 	case text.rows*(width+4) > 3*text.bytes+16<<20:
 		return errors.New("from here on the lines are nearly all blank or cut off")
 	}

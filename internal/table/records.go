@@ -10,6 +10,9 @@ const MaxRecordBytes = 1 << 30
 
 // Rows returns every row that is not blank, from Head[first] on, as text. It suits small files of records.
 func (f *File) Rows(first int) ([]Row, error) {
+	if f.parquet != nil {
+		return nil, f.Errorf(0, "this file must be CSV; Parquet is for prices")
+	}
 	if first >= len(f.Head) {
 		return nil, nil
 	}

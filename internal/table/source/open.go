@@ -3,6 +3,7 @@ package source
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -84,8 +85,8 @@ func (c *Content) open(in Input) error {
 	case in.stream != nil:
 		c.stored.from = in.stream
 	case in.member != nil:
-		if size := in.member.UncompressedSize64; size > MaxExpanded || tooExpanded(int64(size), int64(in.member.CompressedSize64)) {
-			return errExpansion
+		if err := CheckExpansion(int64(min(in.member.UncompressedSize64, MaxExpanded+1)), int64(in.member.CompressedSize64)); err != nil {
+			return err
 		}
 		member, err := in.member.Open()
 		if err != nil {
@@ -195,18 +196,18 @@ type expansion struct {
 	bytes  int64
 }
 
-var errExpansion = errors.New("it expands past the limit for compressed input (250 times its size, or 256 GiB); decompress it first if it is real data")
-
-func tooExpanded(expanded, stored int64) bool {
-	return expanded > MaxExpanded || expanded > ratioGrace && expanded/MaxRatio > stored
+// CheckExpansion fails if compressed input has grown past the limits.
+func CheckExpansion(expanded, stored int64) error {
+	if expanded > MaxExpanded || expanded > ratioGrace && expanded/MaxRatio > stored {
+		return errors.New("it expands past the limit for compressed input (250 times its size, or 256 GiB); decompress it first if it is real data")
+	}
+	return nil
 }
 
 func (e *expansion) Read(p []byte) (int, error) {
 	n, err := e.from.Read(p)
-	if e.bytes += int64(n); tooExpanded(e.bytes, e.stored.bytes) {
-		return 0, errExpansion
-	}
-	return n, Explain(err)
+	e.bytes += int64(n)
+	return n, cmp.Or(CheckExpansion(e.bytes, e.stored.bytes), err)
 }
 
 // Explain rewords the error of a stream that ends too soon.

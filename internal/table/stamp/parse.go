@@ -64,12 +64,19 @@ func (p *Parser) counted(whole, billionths int64) (Stamp, error) {
 			unit = unitFor(whole)
 		}
 	}
-	if seconds := float64(whole) * float64(unit); seconds > 7.29e18 {
-		return Stamp{}, ErrFuture
-	} else if seconds < -8.52e18 {
-		return Stamp{}, ErrPast
+	t, err := FromEpoch(whole, unit)
+	return Stamp{Time: t + billionths*int64(unit)/1e9, Style: Style{Zoned: zoned}}, err
+}
+
+// FromEpoch turns a count of units from 1970 into nanoseconds, if it is within the years that can be held.
+func FromEpoch(count int64, unit time.Duration) (int64, error) {
+	switch nanoseconds := float64(count) * float64(unit); {
+	case nanoseconds > 7.29e18:
+		return 0, ErrFuture
+	case nanoseconds < -8.52e18:
+		return 0, ErrPast
 	}
-	return Stamp{Time: whole*int64(unit) + billionths*int64(unit)/1e9, Style: Style{Zoned: zoned}}, nil
+	return count * int64(unit), nil
 }
 
 // unitFor returns the coarsest unit in which an epoch is a time that can be held.
