@@ -16,18 +16,21 @@ func Undefined() Figure { return Figure(math.NaN()) }
 func (f Figure) Defined() bool { return !math.IsNaN(float64(f)) && !math.IsInf(float64(f), 0) }
 
 // String returns the shortest text that reads back as the same number, or nothing if it is undefined.
-func (f Figure) String() string {
+func (f Figure) String() string { return string(f.Append(make([]byte, 0, 32))) }
+
+// Append appends what String returns.
+func (f Figure) Append(text []byte) []byte {
 	if !f.Defined() {
-		return ""
+		return text
 	}
 	if f == 0 {
-		return "0" // never -0
+		return append(text, '0') // never -0
 	}
 	format := byte('f')
 	if size := math.Abs(float64(f)); size < 1e-6 || size >= 1e21 {
 		format = 'e'
 	}
-	return strconv.FormatFloat(float64(f), format, -1, 64)
+	return strconv.AppendFloat(text, float64(f), format, -1, 64)
 }
 
 // MarshalJSON writes the number, or null.

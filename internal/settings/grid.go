@@ -32,6 +32,9 @@ type Grid struct {
 // NewGrid resolves settings whose values may be lists or ranges.
 func NewGrid(given Given) (*Grid, error) { return newGrid(given, true) }
 
+// NewPoint resolves single values, into a grid of one point.
+func NewPoint(given Given) (*Grid, error) { return newGrid(given, false) }
+
 func newGrid(given Given, sweep bool) (*Grid, error) {
 	strategy, err := given.Strategy()
 	if err != nil {
@@ -201,4 +204,17 @@ func (g *Grid) Adapt(change func(*Settings)) {
 	for i := range g.bases {
 		change(&g.bases[i])
 	}
+}
+
+// Along returns the first point with each value that one setting takes.
+func (g *Grid) Along(name string) []Settings {
+	k := slices.IndexFunc(g.Axes, func(a Axis) bool { return a.Name == name })
+	if k < 0 {
+		return []Settings{g.Point(0)}
+	}
+	points := slices.Repeat([]Settings{g.Point(0)}, g.Axes[k].Len())
+	for i := range points {
+		_ = g.Axes[k].Set(&points[i], g.Axes[k].At(i)) // check has vouched for it
+	}
+	return points
 }

@@ -32,9 +32,29 @@ func (g Given) Strategy() (Strategy, error) {
 	return "", Usagef("--strategy: %q is not one of meanrev, technical, multiagent, orderbook", strategy)
 }
 
+// Inherit fills in, from a saved agent's settings, those that say what its states and actions mean.
+func (g Given) Inherit(saved *Settings) {
+	if g["strategy"] == "" {
+		g["strategy"] = string(saved.Strategy)
+	}
+	if g["strategy"] != string(saved.Strategy) || g["agent"] != "" && g["agent"] != string(saved.Agent) {
+		return
+	}
+	values := saved.Given()
+	for _, name := range [...]string{"agent", "quantile", "rebalance", "rank-by", "hold", "lookback", "window", "resample",
+		"levels", "features", "lambda", "actions", "max-position", "unit"} {
+		if _, typed := g[name]; !typed && values[name] != "" {
+			g[name] = values[name]
+		}
+	}
+	if g["hold"] == "true" && g["update"] == "" {
+		g["update"] = values["update"]
+	}
+}
+
 // Resolve returns the settings of one run: the defaults, then the preset, then what was given.
 func Resolve(given Given) (Settings, error) {
-	grid, err := newGrid(given, false)
+	grid, err := NewPoint(given)
 	if err != nil {
 		return Settings{}, err
 	}
@@ -91,7 +111,7 @@ func (s *Settings) check() error {
 	return nil
 }
 
-// Value is one setting of a run, as text.
+// Value is one setting of a run, as text: empty if it is unset, or if the agent has no use for it.
 type Value struct {
 	*Declaration
 	Text string
@@ -105,7 +125,9 @@ func (s *Settings) Values() []Value {
 	declared := Declared(s.Strategy)
 	values := make([]Value, len(declared))
 	for i, d := range declared {
-		values[i] = Value{d, d.Get(s)}
+		if values[i].Declaration = d; s.Agent == Classic || !d.ClassicOnly {
+			values[i].Text = d.Get(s)
+		}
 	}
 	return values
 }
@@ -114,7 +136,7 @@ func (s *Settings) Values() []Value {
 func (s *Settings) Given() Given {
 	given := Given{"strategy": string(s.Strategy)}
 	for _, value := range s.Values() {
-		if value.Text != "" && (s.Agent == Classic || !value.ClassicOnly) {
+		if value.Text != "" {
 			given[value.Name] = value.Text
 		}
 	}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"qtrade/internal/report"
+	"qtrade/internal/report/saved"
+	"qtrade/internal/settings"
+	"qtrade/internal/study"
+)
+
+type backtestFlags struct {
+	runFlags
+	output outputFlags
+	out    string
+	force  bool
+}
+
+func (a *app) backtestCommand() *cobra.Command {
+	var f backtestFlags
+	command := &cobra.Command{
+		Use:   "backtest",
+		Short: "Run one strategy, with baselines and the spread over seeds",
+		Example: `  qtrade backtest --strategy meanrev
+  qtrade backtest --strategy meanrev --data sp500 --members members.csv --benchmark SPY.csv --from 2011-01-01
+  qtrade backtest --strategy technical --data JNJ.csv --hours 09:30-16:00 --out runs/jnj
+  qtrade backtest --model runs/jnj --freeze --data JNJ-2021.csv --hours 09:30-16:00
+  qtrade backtest --strategy orderbook --data book.csv --preset paper --format json`,
+		RunE: func(command *cobra.Command, args []string) error {
+			if err := f.parse(command, args); err != nil {
+				return err
+			}
+			return a.backtest(command.Context(), &f)
+		},
+	}
+	f.output.declare(command)
+	group(command, outputGroup, func(flags *pflag.FlagSet) {
+		flags.StringVar(&f.out, "out", "", "save the run, its trades and its agent in this `folder`")
+		flags.BoolVar(&f.force, "force", false, "let --out replace an earlier run")
+	})
+	f.runFlags.declare(command, settings.Strategies...)
+	return command
+}
+
+func (a *app) backtest(ctx context.Context, f *backtestFlags) error {
+	printer, err := a.printer(&f.output)
+	if err != nil {
+		return err
+	}
+	request, err := f.request(settings.NewPoint)
+	if err != nil {
+		return err
+	}
+	env, err := a.env(&f.inputFlags, f.out != "")
+	if err != nil {
+		return err
+	}
+	options := study.Options{RowOnly: printer.Format == report.CSV, Keep: f.out != ""}
+	var draft *saved.Draft
+	if options.Keep {
+		if draft, err = saved.Begin(f.out, f.force, request.Grid.Point(0).Strategy, env.Workers); err != nil {
+			return err
+		}
+		defer draft.Discard()
+		options.Recorder = draft.Recorder()
+	}
+	s, err := study.Open(ctx, request, env)
+	if err != nil {
+		return err
+	}
+	result, err := s.Backtest(ctx, options)
+	if err != nil {
+		return err
+	}
+	if draft != nil {
+		config, err := f.configText(&result.Config)
+		if err != nil {
+			return err
+		}
+		if err := draft.Commit(result, a.origin(&s.Provenance), config); err != nil {
+			return err
+		}
+	}
+	defer a.warn(result.Warnings...)
+	return report.Print(printer, result, report.Backtest, report.BacktestRecords)
+}

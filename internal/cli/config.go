@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/spf13/pflag"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"qtrade/internal/report/saved"
+	"qtrade/internal/settings"
+)
+
+// readConfig returns the texts of each flag that a TOML file, or a saved run, sets.
+func readConfig(path string) (map[string][]string, error) {
+	if info, err := os.Stat(path); err == nil && (info.IsDir() || info.Name() == saved.ManifestFile) {
+		if !info.IsDir() {
+			path = filepath.Dir(path)
+		}
+		if _, err := saved.Open(path); err != nil {
+			return nil, err
+		}
+		path = filepath.Join(path, saved.ConfigFile)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("--config: %w", err)
+	}
+	defer file.Close()
+	var table map[string]any // a TOML value is whatever the user wrote
+	if err := toml.NewDecoder(transform.NewReader(file, unicode.BOMOverride(transform.Nop))).Decode(&table); err != nil {
+		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ := syntax.Position()
+			path += ":" + strconv.Itoa(line)
+		}
+		return nil, settings.Usagef("%s: %w", path, err)
+	}
+	values := map[string][]string{}
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		name := strings.ReplaceAll(key, "_", "-")
+		items, isList := table[key].([]any)
+		if !isList {
+			items = []any{table[key]}
+		}
+		if values[name] != nil {
+			return nil, settings.Usagef("%s: %s is set twice", path, name)
+		}
+		for _, item := range items {
+			switch value := item.(type) {
+			case float64:
+				values[name] = append(values[name], strconv.FormatFloat(value, 'f', -1, 64))
+			case string, int64, bool, toml.LocalDate:
+				values[name] = append(values[name], fmt.Sprint(value))
+			default:
+				return nil, settings.Usagef("%s: %s must be a string, number, date, true or false, or a list of those", path, key)
+			}
+		}
+	}
+	return values, nil
+}
+
+// applyConfig sets each flag that the file has and the command line lacks.
+func applyConfig(flags *pflag.FlagSet, path string) error {
+	values, err := readConfig(path)
+	if err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if flags.Lookup(name) == nil || name == "config" || name == "help" {
+			return settings.Usagef("%s: %q is not a flag of this command", path, name)
+		}
+		if err := setUnlessTyped(flags, name, values[name]); err != nil {
+			return settings.Usagef("%s: %w", path, err)
+		}
+	}
+	return nil
+}
+
+func setUnlessTyped(flags *pflag.FlagSet, name string, texts []string) error {
+	flag := flags.Lookup(name)
+	if flag.Changed {
+		return nil
+	}
+	if _, repeats := flag.Value.(pflag.SliceValue); !repeats {
+		texts = []string{strings.Join(texts, ",")}
+	}
+	for _, text := range texts {
+		if err := flags.Set(name, text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// configText returns the TOML that repeats a run from any folder.
+func (f *runFlags) configText(s *settings.Settings) ([]byte, error) {
+	inputs := struct {
+		Strategy   settings.Strategy `toml:"strategy"`
+		Data       []string          `toml:"data,omitempty,multiline"`
+		Symbols    []string          `toml:"symbol,omitempty"`
+		Members    string            `toml:"members,omitempty"`
+		Benchmark  string            `toml:"benchmark,omitempty"`
+		Splits     string            `toml:"splits,omitempty"`
+		RankData   string            `toml:"rank-data,omitempty"`
+		Model      string            `toml:"model,omitempty"`
+		Columns    string            `toml:"columns,omitempty"`
+		DateFormat string            `toml:"date-format,omitempty"`
+	}{s.Strategy, nil, f.Symbols, absolute(f.Members), absolute(f.Benchmark), absolute(f.Splits), absolute(f.RankData),
+		absolute(f.model), f.Columns, f.DateFormat}
+	for _, path := range f.Data {
+		inputs.Data = append(inputs.Data, absolute(path))
+	}
+	text, err := toml.Marshal(inputs)
+	for _, value := range s.Values() {
+		if literal := value.Literal(); literal != "" {
+			text = fmt.Appendf(text, "%s = %s\n", value.Name, literal)
+		}
+	}
+	return text, err
+}
+
+// absolute leaves alone what is not a path, and a path whose folder cannot be told.
+func absolute(path string) string {
+	if whole, err := filepath.Abs(path); err == nil && path != "" && path != "-" {
+		return whole
+	}
+	return path
+}

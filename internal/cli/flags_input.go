@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"qtrade/internal/settings"
+	"qtrade/internal/study"
+)
+
+const (
+	runGroup  = "Run"
+	dataGroup = "Data"
+	// maxWorkers bounds the results that wait in memory for their turn.
+	maxWorkers = 1024
+)
+
+// inputFlags name the files to read.
+type inputFlags struct {
+	study.Inputs
+	workers int
+}
+
+// declareReading adds the flags that say how to read a file.
+func (f *inputFlags) declareReading(command *cobra.Command) {
+	group(command, dataGroup, func(flags *pflag.FlagSet) {
+		flags.Var((*listFlag)(&f.Symbols), "symbol", "keep only these symbols; a list, or repeated")
+		flags.StringVar(&f.Splits, "splits", "", "`file` of symbol,date,ratio that settles large overnight gaps")
+		flags.StringVar(&f.Columns, "columns", "", "`names` of columns that are not recognised, such as close=Last,time=Day")
+		flags.StringVar(&f.DateFormat, "date-format", "", "`order` of dates that could be read two ways, such as DD/MM/YYYY")
+		flags.IntVar(&f.workers, "workers", 0, "threads to use, which changes no result (default one a core)")
+	})
+}
+
+func (f *inputFlags) declare(command *cobra.Command) {
+	group(command, dataGroup, func(flags *pflag.FlagSet) {
+		flags.StringArrayVar(&f.Data, "data", nil, "`path` of a file, folder or glob, or - for stdin; repeats (default synthetic data)")
+		flags.StringVar(&f.Members, "members", "", "`file` of ticker,start_date,end_date: who was in the index when")
+		flags.StringVar(&f.Benchmark, "benchmark", "", "`file` of the benchmark's bars (default the stock, or the members equal-weighted)")
+		flags.StringVar(&f.RankData, "rank-data", "", "`file` of symbol, date and the column that --rank-by names")
+	})
+	f.declareReading(command)
+}
+
+// addPaths takes the words after --data *.csv, which the shell has made into arguments.
+func (f *inputFlags) addPaths(args []string) error {
+	if len(args) > 0 && len(f.Data) == 0 {
+		return settings.Usagef("%q is not a flag: give data with --data", args[0])
+	}
+	f.Data = append(f.Data, args...)
+	return nil
+}
+
+// env returns what a study needs from the process.
+func (a *app) env(f *inputFlags, hash bool) (study.Env, error) {
+	env := study.Env{Stdin: a.stdin, Workers: f.workers, Hash: hash, Meter: a.meter()}
+	if f.workers < 0 || f.workers > maxWorkers {
+		return env, settings.Usagef("--workers: %d is not from 1 to %d", f.workers, maxWorkers)
+	}
+	if f.workers == 0 {
+		env.Workers = runtime.GOMAXPROCS(0)
+	}
+	return env, nil
+}
+
+// listFlag takes commas as separators and nothing else as special, since a symbol may hold quotes.
+type listFlag []string
+
+func (l *listFlag) Set(text string) error {
+	*l = append(*l, strings.Split(text, ",")...)
+	return nil
+}
+
+func (l *listFlag) String() string { return strings.Join(*l, ",") }
+
+func (*listFlag) Type() string { return "names" }

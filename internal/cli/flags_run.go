@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"qtrade/internal/report/saved"
+	"qtrade/internal/settings"
+	"qtrade/internal/study"
+)
+
+// runFlags are those of every command that runs a strategy.
+type runFlags struct {
+	inputFlags
+	given         settings.Given
+	config, model string
+}
+
+func (f *runFlags) declare(command *cobra.Command, strategies ...settings.Strategy) {
+	f.given = settings.Given{}
+	group(command, runGroup, func(flags *pflag.FlagSet) {
+		flags.StringVar(&f.config, "config", "", "TOML `file` of flags, or a saved run to repeat; flags beat it")
+		flags.StringVar(&f.model, "model", "", "start from the agent saved in this `folder`")
+	})
+	f.inputFlags.declare(command)
+	declareSettings(command, f.given, strategies)
+}
+
+// parse reads --config, which may set any flag, and so comes before any flag is used.
+func (f *runFlags) parse(command *cobra.Command, args []string) error {
+	if err := f.addPaths(args); err != nil || f.config == "" {
+		return err
+	}
+	return applyConfig(command.Flags(), f.config)
+}
+
+// request resolves the settings with settings.NewPoint, or settings.NewGrid where they may be swept.
+func (f *runFlags) request(resolve func(settings.Given) (*settings.Grid, error)) (r study.Request, err error) {
+	r.Inputs = f.Inputs
+	if f.model != "" {
+		run, err := saved.Open(f.model)
+		if err != nil {
+			return r, err
+		}
+		if r.Start, err = run.Agent(); err != nil {
+			return r, err
+		}
+		f.given.Inherit(&run.Result.Config)
+	}
+	if r.Grid, err = resolve(f.given); err != nil {
+		return r, err
+	}
+	return r, r.Check(new(r.Grid.Point(0)))
+}
+
+// origin returns what it takes to make a result again.
+func (a *app) origin(p *study.Provenance) saved.Origin {
+	return saved.Origin{Version: version(), Command: append([]string{"qtrade"}, a.args...), Inputs: append(p.Sources[:0:0], p.Sources...)}
+}

@@ -1,0 +1,94 @@
+// Package cli reads a command line, makes one call down, and prints the result.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"qtrade/internal/report"
+	"qtrade/internal/settings"
+)
+
+// The exit codes.
+const (
+	exitFailure     = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// app is the process as a command sees it.
+type app struct {
+	args           []string
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	progress       *progress
+	// running is set once the command line has been parsed, after which an error is not its fault unless it says so.
+	running bool
+}
+
+// Main runs a command line and returns the exit code.
+func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{args: args, stdin: interruptible(ctx, stdin), stdout: stdout, stderr: stderr}
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...))
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	command, err := root.ExecuteContextC(ctx)
+	a.endProgress()
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		a.tell("interrupted" + strings.TrimPrefix(strings.TrimPrefix(err.Error(), context.Cause(ctx).Error()), ctx.Err().Error()))
+		return exitInterrupted
+	case !a.running:
+		a.tell(fmt.Sprintf("%s; see %s --help", strings.Join(strings.Fields(err.Error()), " "), command.CommandPath()))
+		return exitUsage
+	}
+	a.tell(err.Error())
+	if settings.IsUsage(err) {
+		return exitUsage
+	}
+	return exitFailure
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "qtrade",
+		Short: "Backtest Q-learning traders, and tell their skill from luck",
+		Example: `  qtrade backtest --strategy meanrev
+  qtrade backtest --strategy technical --data JNJ.csv --hours 09:30-16:00
+  qtrade sweep --strategy meanrev --alpha 0.1:0.5:0.1 --epsilon 0,0.05 --pivot alpha,epsilon
+  qtrade validate --strategy meanrev`,
+		Version:      version(),
+		SilenceUsage: true, SilenceErrors: true,
+		PersistentPreRun: func(*cobra.Command, []string) { a.running = true },
+	}
+	root.SetVersionTemplate("qtrade {{.Version}}\n")
+	root.SetUsageFunc(usage)
+	root.AddCommand(
+		a.backtestCommand(),
+	)
+	return root
+}
+
+// tell writes a message to stderr. It may quote a user's file.
+func (a *app) tell(message string) {
+	a.endProgress()
+	lines := strings.Split(message, "\n")
+	for i := range lines {
+		lines[i] = report.Printable(lines[i])
+	}
+	fmt.Fprintln(a.stderr, "qtrade:", strings.Join(lines, "\n"))
+}
+
+func (a *app) warn(warnings ...string) {
+	for _, warning := range warnings {
+		a.tell("warning: " + warning)
+	}
+}

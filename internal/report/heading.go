@@ -1,0 +1,106 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"qtrade/internal/settings"
+	"qtrade/internal/study"
+)
+
+// Title names the strategy, the agent and the data.
+func Title(h *study.Heading) string {
+	subject := h.Data.Symbol
+	if subject == "" {
+		subject = Counted(h.Data.Symbols, "symbol")
+	}
+	title := fmt.Sprintf("%s, %s agent, on %s from %v to %v", h.Strategy, h.Config.Agent, subject, h.Data.From, h.Data.To)
+	if h.Data.InSample {
+		title += " (in-sample)"
+	}
+	return title
+}
+
+// DataLine says what the data is.
+func DataLine(a *study.About) string {
+	line := "Data: "
+	if a.Synthetic {
+		line += a.Description + "; "
+	}
+	if a.AboutBook != nil {
+		line += fmt.Sprintf("%s of %s, about %s apart", Counted(a.Snapshots, "snapshot"), Counted(a.Depth, "level"), a.Step)
+	} else {
+		line += fmt.Sprintf("%s of %s on %s", Counted(a.Bars, "bar"), a.Step, Counted(a.Days, "day"))
+	}
+	if a.Hours != "" {
+		line += ", hours " + a.Hours
+	}
+	return line + "."
+}
+
+// Assumptions gives, in one line, the settings that most decide a result.
+func Assumptions(h *study.Heading) string {
+	s := &h.Config
+	var terms []string
+	term := func(applies bool, text string) {
+		if applies {
+			terms = append(terms, text)
+		}
+	}
+	onBars := s.Strategy != settings.OrderBook
+	term(onBars, fmt.Sprintf("%s fills", s.Fill))
+	term(!onBars, fmt.Sprintf("latency %v, exit at %s", s.Latency, s.Exit))
+	term(s.Delay > 0, fmt.Sprintf("delay %d", s.Delay))
+	term(true, fmt.Sprintf("cost %g bp", s.CostBps))
+	term(onBars, fmt.Sprintf("borrow %g bp", s.BorrowBps))
+	term(s.Strategy == settings.MeanRev, fmt.Sprintf("%s sizing, gross %g", s.Sizing, s.Gross))
+	term(s.FlatOvernight, "flat overnight")
+	term(!onBars, fmt.Sprintf("at most %d orders of %g", s.MaxPosition, s.Unit))
+	term(s.Freeze, "frozen model")
+	term(!s.Freeze && s.Agent == settings.Classic, fmt.Sprintf("alpha %g, epsilon %g", s.Alpha, s.Epsilon))
+	if onBars {
+		term(true, fmt.Sprintf("%g periods a year", h.Data.PeriodsPerYear))
+	}
+	term(true, fmt.Sprintf("seed %d", s.Seed))
+	return "Assumes: " + strings.Join(terms, ", ") + "."
+}
+
+// NewDocument starts the document of a run with what it ran on, and how.
+func NewDocument(h *study.Heading) *Document {
+	d := &Document{Title: Title(h), Warnings: h.Warnings}
+	d.Say(DataLine(&h.Data), Assumptions(h))
+	return d
+}
+
+// Backtest returns the one-screen summary of a backtest.
+func Backtest(b *study.Backtest) *Document {
+	d := NewDocument(&b.Heading)
+	if b.OnBook != nil {
+		describeBook(d, b)
+	} else {
+		describeBars(d, b)
+	}
+	return d
+}
+
+// cellOf colours the figures that say whether money was made.
+func cellOf[Block any](part study.Part[Block], block *Block) Cell {
+	switch part.Key {
+	case "total_return", "annual_return", "sharpe", "pnl", "gross_pnl":
+		return Signed(part.Of(block), part.Unit)
+	}
+	return Figure(part.Of(block), part.Unit)
+}
+
+// SideBySide returns a table with a row for each figure and a column for each block.
+func SideBySide[Block any](parts []study.Part[Block], names []string, blocks ...*Block) *Table {
+	t := &Table{Header: append([]string{""}, names...)}
+	for _, part := range parts {
+		row := []Cell{Words(part.Label)}
+		for _, block := range blocks {
+			row = append(row, cellOf(part, block))
+		}
+		t.Add(row...)
+	}
+	return t
+}

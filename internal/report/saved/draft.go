@@ -1,0 +1,120 @@
+package saved
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/gocarina/gocsv"
+
+	"qtrade/internal/backtest"
+	"qtrade/internal/market"
+	"qtrade/internal/report"
+	"qtrade/internal/settings"
+	"qtrade/internal/study"
+	"qtrade/internal/table/inert"
+)
+
+// Draft is a run being saved. Nothing appears at its destination until Commit succeeds.
+type Draft struct {
+	*folder
+	journal *journal
+}
+
+// Begin refuses a destination that is taken, unless it holds a saved run and replace is set.
+// The caller must call Discard, which does nothing after Commit.
+func Begin(dir string, replace bool, strategy settings.Strategy, workers int) (*Draft, error) {
+	f, err := newFolder(dir, replace)
+	if err != nil {
+		return nil, err
+	}
+	d := &Draft{folder: f}
+	if strategy != settings.OrderBook {
+		d.journal = newJournal(f, strategy, workers)
+	}
+	return d, nil
+}
+
+// Recorder returns what a run on bars must report to.
+func (d *Draft) Recorder() backtest.Recorder {
+	if d.journal == nil {
+		return backtest.Recorder{}
+	}
+	return d.journal.recorder()
+}
+
+// Discard removes what is left of the draft.
+func (d *Draft) Discard() {
+	if d.journal != nil {
+		_ = d.journal.close() // its files are about to go
+	}
+	d.discard()
+}
+
+// Commit saves a backtest that was run with study.Options.Keep. config is the text of config.toml.
+func (d *Draft) Commit(b *study.Backtest, origin Origin, config []byte) error {
+	model, err := json.Marshal(b.Agent)
+	if err != nil {
+		return err
+	}
+	if b.OnBook != nil {
+		err = d.writeBook(b)
+	} else {
+		err = d.writeBars(b)
+	}
+	if err := cmp.Or(err, d.writeBytes(modelFile, append(model, '\n')), d.writeBytes(ConfigFile, config), d.write(ManifestFile, func(file *os.File) error {
+		return report.WriteJSON(file, Manifest{Format, origin, hashOfModel(model), b})
+	})); err != nil {
+		return err
+	}
+	return d.commit()
+}
+
+func (d *Draft) writeBytes(name string, text []byte) error {
+	return d.write(name, func(file *os.File) error {
+		_, err := file.Write(text)
+		return err
+	})
+}
+
+func writeRecords[Record any](d *Draft, name string, records []Record) error {
+	return d.write(name, func(file *os.File) error { return gocsv.Marshal(records, file) })
+}
+
+func (d *Draft) writeBook(b *study.Backtest) error {
+	return cmp.Or(
+		writeRecords(d, learningFile, b.Record.Curve), writeRecords(d, thetaFile, b.Weights),
+		writeRecords(d, decisionsFile, b.Record.Steps), writeRecords(d, tradesFile, b.Record.Fills),
+	)
+}
+
+type switchRecord struct {
+	Date   market.Date  `csv:"date"`
+	Symbol inert.String `csv:"symbol"`
+	On     bool         `csv:"on"`
+}
+
+func (d *Draft) writeBars(b *study.Backtest) error {
+	j := d.journal
+	d.journal = nil
+	var states []StateRecord
+	for _, learner := range slices.Sorted(maps.Keys(j.records)) {
+		states = append(states, slices.DeleteFunc(j.records[learner], func(r StateRecord) bool { return r.Visits == 0 })...)
+	}
+	if err := cmp.Or(j.close(), writeRecords(d, equityFile, b.Days), writeRecords(d, statesFile, states)); err != nil {
+		return err
+	}
+	switch b.Strategy {
+	case settings.MeanRev:
+		return writeRecords(d, policiesFile, b.Timeline)
+	case settings.MultiAgent:
+		switches := make([]switchRecord, len(b.Switches))
+		for i, s := range b.Switches {
+			switches[i] = switchRecord{s.Date, inert.String(s.Symbol), s.On}
+		}
+		return writeRecords(d, switchesFile, switches)
+	}
+	return nil
+}

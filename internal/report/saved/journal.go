@@ -1,0 +1,120 @@
+package saved
+
+import (
+	"errors"
+	"math"
+	"strconv"
+
+	"qtrade/internal/backtest"
+	"qtrade/internal/metrics"
+	"qtrade/internal/qlearn"
+	"qtrade/internal/settings"
+	"qtrade/internal/table/inert"
+)
+
+// journal writes what a run on bars does, as it does it.
+type journal struct {
+	decisions *log[backtest.Decision]
+	trades    *log[backtest.Trade]
+	positions *log[backtest.Position]
+	// records has, for each learner, its record in each state. Only multiagent has more than one.
+	records   map[string][]StateRecord
+	perSymbol bool
+}
+
+// StateRecord is a row of states.csv: what a learner did in one state.
+type StateRecord struct {
+	Symbol inert.String `csv:"symbol"`
+	State  int          `csv:"state"`
+	Visits int          `csv:"visits"`
+	Buys   int          `csv:"buys"`
+	Sells  int          `csv:"sells"`
+	// Profit is the sum of the rewards of the actions taken: returns, before costs.
+	Profit metrics.Figure `csv:"profit"`
+}
+
+// DecisionRecord is a row of decisions.csv on bars.
+type DecisionRecord struct {
+	Timestamp string         `csv:"timestamp" json:"timestamp"`
+	Symbol    inert.String   `csv:"symbol" json:"symbol"`
+	State     int            `csv:"state" json:"state"`
+	Buy       metrics.Figure `csv:"q_buy" json:"q_buy"`
+	Sell      metrics.Figure `csv:"q_sell" json:"q_sell"`
+	Hold      metrics.Figure `csv:"q_hold" json:"q_hold"`
+	Action    string         `csv:"action" json:"action"`
+	Explored  bool           `csv:"explored" json:"explored"`
+	Reward    metrics.Figure `csv:"reward" json:"reward"`
+}
+
+func newJournal(f *folder, strategy settings.Strategy, workers int) *journal {
+	return &journal{
+		decisions: newLog(f, decisionsFile, "timestamp,symbol,state,q_buy,q_sell,q_hold,action,explored,reward", workers, formatDecision),
+		trades:    newLog(f, tradesFile, "timestamp,symbol,shares,price,cost,position", workers, formatTrade),
+		positions: newLog(f, positionsFile, "date,symbol,shares,price,value", workers, formatPosition),
+		records:   map[string][]StateRecord{}, perSymbol: strategy == settings.MultiAgent,
+	}
+}
+
+func (l *line) moment(at backtest.Moment) { l.text = append(at.Clock.AppendStamp(l.text, at.Row), ',') }
+
+func reward(d *backtest.Decision) float64 { return float64(d.Action.Side()) * d.Move }
+
+func formatDecision(l *line, d *backtest.Decision) {
+	l.moment(d.At)
+	l.symbol(d.Symbol)
+	l.text = append(strconv.AppendInt(l.text, int64(d.State), 10), ',')
+	for _, q := range d.Q {
+		l.number(q)
+	}
+	l.plain(d.Action.String())
+	l.plain(strconv.FormatBool(d.Explored))
+	l.number(reward(d))
+}
+
+func formatTrade(l *line, t *backtest.Trade) {
+	l.moment(t.At)
+	l.symbol(t.Symbol)
+	for _, x := range [...]float64{t.Shares, t.Price, t.Cost, t.Position} {
+		l.number(x)
+	}
+}
+
+func formatPosition(l *line, p *backtest.Position) {
+	l.plain(p.Date.String())
+	l.symbol(p.Symbol)
+	for _, x := range [...]float64{p.Shares, p.Price, p.Shares * p.Price} {
+		l.number(x)
+	}
+}
+
+func (j *journal) recorder() backtest.Recorder {
+	return backtest.Recorder{Decision: j.decide, Trade: j.trades.add, Position: j.positions.add}
+}
+
+func (j *journal) decide(d backtest.Decision) {
+	j.decisions.add(d)
+	learner := ""
+	if j.perSymbol {
+		learner = d.Symbol
+	}
+	records := j.records[learner]
+	if d.State >= len(records) {
+		records = append(records, make([]StateRecord, d.State+1-len(records))...)
+		j.records[learner] = records
+	}
+	r := &records[d.State]
+	r.Symbol, r.State, r.Visits = inert.String(learner), d.State, r.Visits+1
+	switch d.Action {
+	case qlearn.Buy:
+		r.Buys++
+	case qlearn.Sell:
+		r.Sells++
+	}
+	if earned := reward(&d); !math.IsNaN(earned) {
+		r.Profit += metrics.Figure(earned)
+	}
+}
+
+func (j *journal) close() error {
+	return errors.Join(j.decisions.close(), j.trades.close(), j.positions.close())
+}

@@ -1,0 +1,67 @@
+package study
+
+import (
+	"io"
+	"slices"
+
+	"qtrade/internal/market/load"
+	"qtrade/internal/settings"
+)
+
+// Inputs names the files of a run and how to read them. With no Data, the run uses generated data.
+type Inputs struct {
+	Data, Symbols                        []string
+	Members, Benchmark, Splits, RankData string
+	Columns, DateFormat                  string
+}
+
+// Env is what a study needs from the process. Nothing in it changes a result.
+type Env struct {
+	Stdin   io.Reader
+	Workers int
+	// Hash fills in the hash of each source.
+	Hash bool
+	// Meter may be nil.
+	Meter *Meter
+}
+
+// Check refuses an input that the settings would ignore.
+func (in *Inputs) Check(s *settings.Settings) error {
+	onBars := s.Strategy != settings.OrderBook
+	for _, flag := range []struct {
+		name, value string
+		applies     bool
+	}{
+		{"members", in.Members, s.Strategy == settings.MeanRev || s.Strategy == settings.MultiAgent},
+		{"benchmark", in.Benchmark, onBars},
+		{"splits", in.Splits, onBars},
+		{"rank-data", in.RankData, s.Strategy == settings.MeanRev},
+	} {
+		if flag.value != "" && !flag.applies {
+			return settings.Usagef("--%s has no meaning for --strategy %s", flag.name, s.Strategy)
+		}
+	}
+	paths := append([]string{in.Members, in.Benchmark, in.Splits, in.RankData}, in.Data...)
+	switch {
+	case in.RankData != "" && s.RankBy == "":
+		return settings.Usagef("--rank-data needs --rank-by, the column to rank on")
+	case len(in.Data) == 0 && in.Columns+in.DateFormat+in.Splits != "":
+		return settings.Usagef("--columns, --date-format and --splits describe files: give --data")
+	case slices.Contains(in.Data, ""):
+		return settings.Usagef("--data is empty: give a file, a folder, a glob or -")
+	case len(slices.DeleteFunc(paths, func(path string) bool { return path != "-" })) > 1:
+		return settings.Usagef("standard input can be read only once")
+	}
+	if err := in.options(s, Env{}).Check(); err != nil {
+		return settings.Usagef("%w", err)
+	}
+	return nil
+}
+
+func (in *Inputs) options(s *settings.Settings, env Env) load.Options {
+	return load.Options{
+		Stdin: env.Stdin, Workers: env.Workers, Hash: env.Hash,
+		Symbols: in.Symbols, Columns: in.Columns, DateFormat: in.DateFormat,
+		Zone: s.Zone, Hours: s.Hours, Resample: s.Resample, Adjusted: s.Adjusted,
+	}
+}

@@ -1,0 +1,153 @@
+package study
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"qtrade/internal/backtest"
+	"qtrade/internal/market"
+	"qtrade/internal/market/load"
+	"qtrade/internal/settings"
+)
+
+// Provenance says where a study's data came from, and what in it could mislead.
+type Provenance struct {
+	Sources  []load.Source
+	Warnings []string
+	// Generated describes data that was made for want of --data, and is empty for files.
+	Generated string
+}
+
+func (p *Provenance) add(origin load.Origin, prefix string) {
+	p.Sources = append(p.Sources, origin.Sources...)
+	for _, warning := range origin.Warnings {
+		p.Warnings = append(p.Warnings, prefix+warning)
+	}
+}
+
+func (p *Provenance) generated(label string) {
+	p.Generated, p.Warnings = label, append(p.Warnings, generatedWarning(label))
+}
+
+// loader reads what the runs of a grid need, and no more.
+type loader struct {
+	Inputs
+	Env
+	Provenance
+	grid *settings.Grid
+	// first stands for every point: what shapes the data cannot be swept.
+	first settings.Settings
+}
+
+func newLoader(in Inputs, grid *settings.Grid, env Env) (*loader, error) {
+	env.Meter.Begin("loading", 0)
+	l := &loader{Inputs: in, Env: env, grid: grid, first: grid.Point(0)}
+	return l, in.Check(&l.first)
+}
+
+func (l *loader) barOptions() (o load.Options, err error) {
+	o = l.options(&l.first, l.Env)
+	if slices.ContainsFunc(l.grid.Along("fill"), func(s settings.Settings) bool { return s.Fill == settings.NextOpen }) {
+		o.Want |= load.Open
+	}
+	if l.first.Strategy != settings.MeanRev {
+		o.Want |= load.Volume
+	} else if o.Resample = 24 * time.Hour; l.RankData == "" {
+		o.Extra = l.first.RankBy
+	}
+	if l.Splits != "" {
+		o.Splits, err = readSide(l, "splits: ", l.Splits, load.ReadSplits)
+	}
+	return o, err
+}
+
+// readSide reads a file other than the data. --columns and --date-format were written for the data,
+// so they are used here only if the file cannot be read without them.
+func readSide[T any](l *loader, prefix, path string, read func(string, load.Options) (T, load.Origin, error)) (T, error) {
+	o := load.Options{Stdin: l.Stdin, Workers: l.Workers, Hash: l.Hash, Zone: l.first.Zone, Adjusted: l.first.Adjusted}
+	value, origin, err := read(path, o)
+	for _, columns := range []string{"", l.Columns} {
+		if o.Columns, o.DateFormat = columns, l.DateFormat; err != nil && path != "-" && o.Columns+o.DateFormat != "" {
+			if hinted, hintedOrigin, hintedErr := read(path, o); hintedErr == nil {
+				value, origin, err = hinted, hintedOrigin, nil
+			}
+		}
+	}
+	l.add(origin, prefix)
+	return value, err
+}
+
+// sideData reads everything but the bars.
+func (l *loader) sideData(ctx context.Context, splits load.Splits) (data backtest.Data, err error) {
+	if l.Members != "" {
+		if data.Members, err = readSide(l, "members: ", l.Members, load.Members); err != nil {
+			return data, err
+		}
+	}
+	if l.RankData != "" {
+		data.Side, err = readSide(l, "rank data: ", l.RankData, func(path string, o load.Options) (market.SideValues, load.Origin, error) {
+			return load.SideValues(path, l.first.RankBy, o)
+		})
+	}
+	if l.Benchmark != "" && err == nil {
+		data.Benchmark, err = readSide(l, "benchmark: ", l.Benchmark, func(path string, o load.Options) (*market.Series, load.Origin, error) {
+			o.Splits = splits
+			return l.benchmark(ctx, path, o)
+		})
+	}
+	return data, err
+}
+
+func (l *loader) benchmark(ctx context.Context, path string, o load.Options) (*market.Series, load.Origin, error) {
+	series, origin, err := load.Bars(ctx, []string{path}, o)
+	if o.Hours = l.first.Hours; err == nil && o.Hours != (market.Hours{}) && !series[0].DatesOnly && path != "-" {
+		series, origin, err = load.Bars(ctx, []string{path}, o)
+	}
+	if err != nil {
+		return nil, origin, err
+	}
+	if len(series) > 1 {
+		return nil, origin, fmt.Errorf("%s: a benchmark is one symbol, and this has %d", path, len(series))
+	}
+	return series[0], origin, nil
+}
+
+func (l *loader) bars(ctx context.Context) (backtest.Data, error) {
+	o, err := l.barOptions()
+	if err != nil {
+		return backtest.Data{}, err
+	}
+	data, err := l.sideData(ctx, o.Splits)
+	if err != nil {
+		return data, err
+	}
+	if len(l.Data) == 0 {
+		var label string
+		data.Series, label = generatedBars(l.first.Strategy)
+		l.generated(label)
+		return data, nil
+	}
+	var origin load.Origin
+	data.Series, origin, err = load.Bars(ctx, l.Data, o)
+	l.add(origin, "")
+	return data, err
+}
+
+func (l *loader) book(ctx context.Context) (*market.Book, error) {
+	if len(l.Data) == 0 {
+		book, label := generatedBook()
+		l.generated(label)
+		return book, nil
+	}
+	o := l.options(&l.first, l.Env)
+	if !slices.ContainsFunc(l.grid.Along("walk-book"), func(s settings.Settings) bool { return s.WalkBook }) {
+		for _, s := range l.grid.Along("levels") {
+			o.Depth = max(o.Depth, s.Levels)
+		}
+	}
+	book, origin, err := load.Book(ctx, l.Data, o)
+	l.add(origin, "")
+	return book, err
+}

@@ -1,0 +1,146 @@
+// Package study loads a market once and does many runs on it: seeds, baselines, grids and scans.
+package study
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"qtrade/internal/backtest"
+	"qtrade/internal/backtest/scalper"
+	"qtrade/internal/market"
+	"qtrade/internal/market/load"
+	"qtrade/internal/settings"
+)
+
+// Request is what a user asked to be run.
+type Request struct {
+	Inputs
+	// Grid has one point for a single backtest. Open adapts its defaults to the data.
+	Grid *settings.Grid
+	// Start is a saved agent that every run begins from, or nil.
+	Start *Agent
+}
+
+// Study is a request with its data loaded. Exactly one of Bars and Book is set.
+type Study struct {
+	Request
+	Env
+	Provenance
+	Bars *backtest.Market
+	Book *scalper.Market
+	// InSample says that the saved agent was trained on data that it is now tested on.
+	InSample bool
+}
+
+// Open loads the data of a request.
+func Open(ctx context.Context, request Request, env Env) (*Study, error) {
+	l, err := newLoader(request.Inputs, request.Grid, env)
+	if err != nil {
+		return nil, err
+	}
+	if err := request.checkStart(); err != nil {
+		return nil, err
+	}
+	s := &Study{Request: request, Env: env}
+	if l.first.Strategy == settings.OrderBook {
+		err = s.openBook(ctx, l)
+	} else {
+		err = s.openBars(ctx, l)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if s.InSample = s.Start != nil && s.Start.hasSeen(s.tested()); s.InSample {
+		s.Warnings = append(s.Warnings, "in-sample: the model was trained on this data, so these figures are no test of it")
+	}
+	return s, nil
+}
+
+func (r *Request) checkStart() error {
+	switch strategy := r.Grid.Point(0).Strategy; {
+	case r.Start != nil && r.Start.Strategy != strategy:
+		return fmt.Errorf("the model is of --strategy %s, not %s", r.Start.Strategy, strategy)
+	case r.Start == nil && slices.ContainsFunc(r.Grid.Along("freeze"), func(s settings.Settings) bool { return s.Freeze }):
+		return settings.Usagef("--freeze needs --model: an agent that has learned nothing cannot be frozen")
+	}
+	return nil
+}
+
+func (s *Study) openBook(ctx context.Context, l *loader) error {
+	book, err := l.book(ctx)
+	if err != nil {
+		return err
+	}
+	if !s.Grid.Typed("levels") {
+		s.Grid.Adapt(func(point *settings.Settings) { point.Levels = min(point.Levels, book.Depth) })
+	}
+	s.Book, s.Provenance = scalper.NewMarket(book), l.Provenance
+	return nil
+}
+
+func (s *Study) openBars(ctx context.Context, l *loader) error {
+	data, err := l.bars(ctx)
+	if err != nil {
+		return err
+	}
+	s.Provenance = l.Provenance
+	return s.setBars(data)
+}
+
+// setBars makes the market, once the defaults fit the data and no possible split is left unsettled.
+func (s *Study) setBars(data backtest.Data) (err error) {
+	if first := s.Grid.Point(0); first.Fill == settings.NextOpen && !s.Grid.Typed("fill") && !data.HasOpens() {
+		s.Grid.Adapt(func(point *settings.Settings) { point.Fill = settings.NextClose })
+		s.Warnings = append(s.Warnings, "not every symbol has opening prices, so orders fill at the next close")
+	}
+	first := s.Grid.Point(0)
+	if s.Bars, err = backtest.NewMarket(data, &first); err != nil {
+		return err
+	}
+	s.Warnings = append(s.Warnings, slices.DeleteFunc(slices.Clone(s.Bars.Warnings), func(warning string) bool {
+		return s.Generated != "" && warning == backtest.SurvivorshipWarning
+	})...)
+	return s.checkJumps()
+}
+
+func (s *Study) checkJumps() error {
+	m := s.Bars
+	if slices.ContainsFunc(m.Series, func(series *market.Series) bool { return len(series.Jumps) > 0 }) {
+		var uses []func(string, market.Date) bool
+		for _, name := range []string{"lookback", "rebalance", "delay", "fill"} {
+			for _, point := range s.Grid.Along(name) {
+				uses = append(uses, m.Uses(&point))
+			}
+		}
+		if err := load.JumpError(m.Series, func(symbol string, date market.Date) bool {
+			return slices.ContainsFunc(uses, func(used func(string, market.Date) bool) bool { return used(symbol, date) })
+		}); err != nil {
+			return err
+		}
+	}
+	if m.Benchmark == nil {
+		return nil
+	}
+	return load.JumpError([]*market.Series{m.Benchmark}, func(_ string, date market.Date) bool {
+		return m.Dates[0] < date && date <= m.Dates[len(m.Dates)-1]
+	})
+}
+
+// BarRun returns the run of some settings on bars, from the saved agent if there is one.
+func (s *Study) BarRun(point settings.Settings) backtest.Run {
+	run := backtest.Run{Settings: point}
+	if s.Start != nil {
+		run.Model = s.Start.Bars
+	}
+	return run
+}
+
+// BookOptions returns the options of a run on the book, from the saved agent if there is one.
+func (s *Study) BookOptions(ctx context.Context) scalper.Options {
+	o := scalper.Options{Context: ctx}
+	if s.Start != nil {
+		o.Model = s.Start.Book
+	}
+	return o
+}
