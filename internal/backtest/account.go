@@ -2,7 +2,6 @@ package backtest
 
 import (
 	"cmp"
-	"math"
 
 	"qtrade/internal/metrics"
 	"qtrade/internal/portfolio"
@@ -81,12 +80,20 @@ func (t *tally) mark(equity, held, traded, benchmark float64) {
 	}
 }
 
-// borrow returns, and counts, what the shorts held at a day's end cost until the next trading day.
-func (m *Market) borrow(t *tally, r *Run, day int, shortValue float64) float64 {
-	if day == m.lastDay || shortValue <= 0 || t.ruined {
+// borrowFee returns what the shorts held at a day's end cost until the next trading day.
+func (m *Market) borrowFee(r *Run, day int, shortValue float64) float64 {
+	if day == m.lastDay || shortValue <= 0 {
 		return 0
 	}
-	fee := portfolio.Borrow(shortValue, r.BorrowBps/1e4, int(m.days[day+1]-m.days[day]))
+	return portfolio.Borrow(shortValue, r.BorrowBps/1e4, int(m.days[day+1]-m.days[day]))
+}
+
+// borrow returns that fee, and counts it.
+func (m *Market) borrow(t *tally, r *Run, day int, shortValue float64) float64 {
+	if t.ruined {
+		return 0
+	}
+	fee := m.borrowFee(r, day, shortValue)
 	t.borrowed += fee
 	t.drag += fee / t.Last()
 	return fee
@@ -98,7 +105,7 @@ func (r *Run) rates() [2]float64 { return [2]float64{portfolio.Net: r.Cost()} }
 func (m *Market) settle(j job, both *tallies) {
 	perYear := m.PeriodsPerYear(&j.Settings)
 	gross := &both[portfolio.Gross]
-	breakEven := metrics.Figure(1e4 * (math.Log(gross.Last()/j.Capital) - both[portfolio.Net].drag) / gross.turnover)
+	breakEven := metrics.Figure(1e4 * (metrics.Log(gross.Last()/j.Capital) - both[portfolio.Net].drag) / gross.turnover)
 	if !breakEven.Defined() {
 		breakEven = metrics.Undefined()
 	}
@@ -109,7 +116,7 @@ func (m *Market) settle(j job, both *tallies) {
 			Turnover:    metrics.Figure(t.turnover * perYear / t.Periods()),
 			Exposure:    metrics.Figure(t.exposure / t.Periods()),
 			Fills:       t.fills, Ruined: t.ruined,
-			Costs:        metrics.Figure(t.traded*j.rates()[i] + t.borrowed),
+			Costs:        metrics.Figure(float64(t.traded*j.rates()[i]) + t.borrowed),
 			BreakEvenBps: breakEven, FinalEquity: metrics.Figure(t.Last()),
 		}
 		if t.curve != nil {

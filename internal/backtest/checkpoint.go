@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"time"
 
 	"qtrade/internal/market"
 	"qtrade/internal/portfolio"
@@ -19,6 +20,10 @@ type Checkpoint struct {
 	Tail    []*market.Series `json:"tail"`
 	Traders []TraderPlace    `json:"traders,omitempty"`
 	Periods []PendingPeriod  `json:"periods,omitempty"`
+	// Ranks holds each symbol's latest value for --rank-by, which may be older than the tail.
+	Ranks map[string]float64 `json:"ranks,omitempty"`
+	// DayEnd is the time of day from which a bar is taken to be its day's last.
+	DayEnd time.Duration `json:"day_end,omitempty"`
 }
 
 // TraderPlace is where one symbol's agent stopped.
@@ -38,12 +43,22 @@ type PaperAccount struct {
 	portfolio.Position
 	Side   int    `json:"side"`
 	Record Record `json:"record"`
+	On     bool   `json:"on"`
 }
 
 // PendingPeriod is a decision of meanrev that has not been learned from.
 type PendingPeriod struct {
-	Date    market.Date              `json:"date"`
-	Actions map[string]qlearn.Action `json:"actions"`
+	Date market.Date `json:"date"`
+	// Picks is ordered by symbol.
+	Picks []PendingPick `json:"picks"`
+}
+
+// PendingPick is one name of such a decision.
+type PendingPick struct {
+	Symbol   string                     `json:"symbol"`
+	State    int32                      `json:"state"`
+	Features [len(pickFeatures)]float64 `json:"features,omitzero"`
+	Action   qlearn.Action              `json:"action"`
 }
 
 func (c *Checkpoint) trader(symbol string) *TraderPlace {
@@ -86,35 +101,49 @@ func (c *Checkpoint) addTrader(a *trader) *TraderPlace {
 
 func (m *Market) meanRevCheckpoint(r *Run, pending []period, actions [][]qlearn.Action) *Checkpoint {
 	c := new(Checkpoint)
-	from := m.lastDay
-	for i, p := range pending {
-		from = min(from, p.day)
-		c.Periods = append(c.Periods, PendingPeriod{m.days[p.day], map[string]qlearn.Action{}})
-		for k := range p.picks {
-			c.Periods[i].Actions[m.Series[p.picks[k].name].Symbol] = actions[i][k]
-		}
-	}
-	// A pick's features reach back two periods.
+	// The features of a pick at the last bar reach back two periods.
 	ends := m.periodEnds(r.Rebalance, true)
-	from = ends[max(sort.SearchInts(ends, from)-2, 0)]
+	from := ends[max(len(ends)-3, 0)]
+	for i, p := range pending {
+		from = min(from, ends[sort.SearchInts(ends, p.day)-1])
+		saved := PendingPeriod{m.days[p.day], make([]PendingPick, len(p.picks))}
+		for k, pick := range p.picks {
+			saved.Picks[k] = PendingPick{Symbol: m.Series[pick.name].Symbol, State: pick.state, Action: actions[i][k]}
+			if usesFeatures(r.Agent) {
+				saved.Picks[k].Features = p.features[k]
+			}
+		}
+		c.Periods = append(c.Periods, saved)
+	}
 	for _, s := range m.Series {
 		if lo, hi := s.Span(m.days[from], m.days[m.lastDay]); lo < hi {
-			c.Tail = append(c.Tail, s.Slice(lo, hi))
+			tail := s.Slice(lo, hi)
+			tail.Volume = nil
+			c.Tail = append(c.Tail, tail)
 		}
+	}
+	if r.RankBy != "" {
+		c.Ranks = m.newRanker(r, ends).allKnown(m.lastDay)
 	}
 	return c
 }
 
-// recall fills in the actions of a period that was decided before the checkpoint, and reports whether it was.
-func (c *Checkpoint) recall(m *Market, p *period, actions []qlearn.Action) bool {
+// period returns the decision that was made on a date, or nil.
+func (c *Checkpoint) period(date market.Date) *PendingPeriod {
 	if c == nil {
-		return false
+		return nil
 	}
-	i := slices.IndexFunc(c.Periods, func(pending PendingPeriod) bool { return pending.Date == m.days[p.day] })
-	for k := 0; i >= 0 && k < len(p.picks); k++ {
-		actions[k] = c.Periods[i].Actions[m.Series[p.picks[k].name].Symbol]
+	if i := slices.IndexFunc(c.Periods, func(p PendingPeriod) bool { return p.Date == date }); i >= 0 {
+		return &c.Periods[i]
 	}
-	return i >= 0
+	return nil
+}
+
+// restore gives a period the picks that it was saved with.
+func (saved *PendingPeriod) restore(m *Market, p *period) {
+	for _, k := range saved.Picks {
+		p.picks, p.features = append(p.picks, pick{name: int32(m.index(k.Symbol)), state: k.State}), append(p.features, k.Features)
+	}
 }
 
 var errDamagedCheckpoint = errors.New("the saved run's checkpoint is damaged")
@@ -133,15 +162,18 @@ func (c *Checkpoint) check(r *Run) error {
 			break
 		}
 		i, found := findSymbol(c.Tail, t.Symbol)
-		whole = found && t.firstBar(c.Tail[i]) >= r.Lookback && len(t.Pending) <= min(r.Lag(), t.Decisions) && -1 <= t.Side && t.Side <= 1 &&
+		whole = found && t.Time == c.Tail[i].Time[c.Tail[i].Len()-1] && t.firstBar(c.Tail[i]) >= r.Lookback && len(t.Pending) <= min(r.Lag(), t.Decisions) && -1 <= t.Side && t.Side <= 1 &&
 			(t.Paper == nil || noBand <= t.Paper.Record.Band && t.Paper.Record.Band < bands)
 		for _, action := range t.Pending {
 			whole = whole && known(action)
 		}
 	}
 	for _, p := range c.Periods {
-		for _, action := range p.Actions {
-			whole = whole && known(action)
+		for i := 0; whole && i < len(p.Picks); i++ {
+			k := &p.Picks[i]
+			tail, found := findSymbol(c.Tail, k.Symbol)
+			whole = found && c.Tail[tail].Date(0) <= p.Date && known(k.Action) && (k.State == state.Loser || k.State == state.Winner) &&
+				(i == 0 || p.Picks[i-1].Symbol < k.Symbol)
 		}
 	}
 	if !whole {

@@ -50,11 +50,11 @@ func (c *crew) hire(r *Run) (role, *trader, error) {
 		random := c.find(deciderKey{kind: "sell", seed: r.Seed}, func() decider { return sellCoins(r.Seed) })
 		return role{c.greedy(r), explore(r.Seed, r.Epsilon), random}, nil, nil
 	}
-	key := deciderKey{kind: "trader", settings: r.Settings, model: r.Model}
+	key := deciderKey{kind: "trader", number: float64(r.Rule.sellsAfter()), settings: r.Settings, model: r.Model}
 	if r.chance() == 0 && r.Agent != settings.MLP {
 		key.settings.Seed, key.settings.Seeds = 0, 0 // nothing is random, so seeds share one trader
 	}
-	if r.Recorder.Decision != nil {
+	if r.Detail || r.Recorder.Decision != nil {
 		delete(c.known, key)
 	}
 	var err error
@@ -66,11 +66,8 @@ func (c *crew) hire(r *Run) (role, *trader, error) {
 }
 
 func (c *crew) greedy(r *Run) int32 {
-	switch r.Rule {
-	case Revert, Random:
-		return c.find(deciderKey{kind: string(Revert)}, func() decider { return follower{c.tape.signs, +1} })
-	case Momentum:
-		return c.find(deciderKey{kind: string(Momentum)}, func() decider { return follower{c.tape.signs, -1} })
+	if after := r.Rule.sellsAfter(); after != 0 {
+		return c.find(deciderKey{kind: "follower", number: float64(after)}, func() decider { return follower{c.tape.signs, after} })
 	}
 	return c.find(deciderKey{kind: "mirror", number: r.Alpha}, func() decider {
 		return &mirror{make(qlearn.Mirror, c.tape.signs.Len()), r.Alpha}

@@ -50,7 +50,11 @@ func (m *Market) decideMeanRev(j job, agent *picker, periods []period, actions [
 	for i := range periods {
 		p := &periods[i]
 		catchUp(p.day, i)
-		if !j.resume.recall(m, p, actions[i]) {
+		if saved := j.resume.period(m.days[p.day]); saved != nil {
+			for k := range saved.Picks {
+				actions[i][k] = saved.Picks[k].Action
+			}
+		} else {
 			policy := agent.choose(p, actions[i])
 			if j.Detail && len(p.picks) > 0 {
 				j.result.Policies = append(j.result.Policies, DatedPolicy{m.days[p.day], policy})

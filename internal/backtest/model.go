@@ -99,13 +99,18 @@ func (r *Run) savedLearner(symbol string) (*Learner, error) {
 	return &r.Model.Learners[0], nil
 }
 
-// teach gives the classic learner the move that followed an action.
+// teach gives the classic learner the move that followed an action. Holding cash earns the round trip that it
+// saves: at a reward of nothing it could never beat both of two actions that are worth minus each other.
 func (r *Run) teach(table *qlearn.Table, state int, action qlearn.Action, move float64, next int) {
 	if r.Update == settings.Both {
 		table.TeachBoth(state, move, r.Alpha)
-	} else {
-		table.Teach(state, action, move, next, r.Alpha, r.Gamma)
+		if !r.Hold {
+			return
+		}
+		action = qlearn.Hold
 	}
+	reward := [...]float64{qlearn.Buy: move, qlearn.Sell: -move, qlearn.Hold: 2 * r.Cost()}[action]
+	table.Teach(state, action, reward, next, r.Alpha, r.Gamma)
 }
 
 // actionValues returns a table's row with NaN for the action it lacks.

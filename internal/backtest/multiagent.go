@@ -3,7 +3,6 @@ package backtest
 import (
 	"cmp"
 	"context"
-	"math"
 
 	"qtrade/internal/portfolio"
 	"qtrade/internal/settings"
@@ -79,6 +78,7 @@ func (t *team) runDay(day int) {
 	// A name stays on the list one day past its data, to be closed.
 	t.live = t.roster.between(day-1, day)
 	r := t.job.Run
+	var equity, held [2]float64
 	for _, name := range t.live {
 		s := &t.sleeves[name]
 		if s.bar, s.present = t.names[name].row(day); s.present {
@@ -86,19 +86,20 @@ func (t *team) runDay(day int) {
 		} else if s.strand() && r.Detail {
 			t.job.result.Stranded = append(t.job.result.Stranded, Event{t.days[day], s.paper.tape.series.Symbol})
 		}
+		if r.FlatOvernight && s.present {
+			s.addHeld(&held)
+			s.closeFlat()
+		}
 	}
-	if day < t.lastDay || r.decideLast {
+	if day < t.lastDay || r.decideLast && !r.midDay {
 		t.supervise(day)
 	}
-	var equity, held [2]float64
 	for _, name := range t.live {
 		s := &t.sleeves[name]
-		for account := range equity {
-			held[account] += math.Abs(s.real.Accounts[account].Shares * s.price())
-		}
 		if s.present {
-			s.endDay(r)
+			s.fill(s.paper.tape.filledBy(s.bar))
 		}
+		s.addHeld(&held)
 		for account := range equity {
 			p := &s.real.Accounts[account]
 			if !s.on && p.Shares == 0 && len(s.orders) == 0 {
@@ -155,17 +156,13 @@ func (t *team) supervise(day int) {
 func (t *team) mark(day int, equity, held [2]float64) {
 	r := t.job.Run
 	for account := range equity {
-		tally := &t.tallies[account]
-		if point := t.point(day); point > 0 {
-			tally.mark(t.pool[account]+equity[account], held[account], t.traded[account], t.benchmark.returns[point])
-			t.traded[account] = 0
+		total := t.pool[account] + equity[account]
+		if total <= broke {
+			t.closeAll(account)
 		}
-		if tally.ruined {
-			for _, name := range t.live {
-				s := &t.sleeves[name]
-				s.real.fill(account, s.bar, 0, s.price())
-				s.real.Accounts[account].Cash, t.pool[account] = 0, 0
-			}
+		if point := t.point(day); point > 0 {
+			t.tallies[account].mark(total, held[account], t.traded[account], t.benchmark.returns[point])
+			t.traded[account] = 0
 		}
 	}
 	if r.BorrowBps == 0 && r.Recorder.Position == nil {
@@ -175,9 +172,20 @@ func (t *team) mark(day int, equity, held [2]float64) {
 		s := &t.sleeves[name]
 		live, paper := &s.real.Accounts[portfolio.Net], &s.paper.Accounts[portfolio.Net]
 		live.Cash -= t.borrow(&t.tallies[portfolio.Net], r, day, -live.Shares*s.price())
-		paper.Cash -= t.borrow(new(tally), r, day, -paper.Shares*s.price())
+		paper.Cash -= t.borrowFee(r, day, -paper.Shares*s.price())
 		s.real.report(&r.Recorder, s.bar, t.days[day])
 	}
+}
+
+// closeAll empties a ruined account.
+func (t *team) closeAll(account int) {
+	for _, name := range t.live {
+		s := &t.sleeves[name]
+		s.real.fill(account, s.bar, 0, s.price())
+		t.traded[account] += s.real.Traded(account)
+		s.real.Accounts[account].Cash = 0
+	}
+	t.pool[account] = 0
 }
 
 func (t *team) finish() {
@@ -195,12 +203,12 @@ func (t *team) finish() {
 		return
 	}
 	result := t.job.result
-	result.Model, result.Checkpoint = &Model{Strategy: settings.MultiAgent, Supervisor: t.supervisor}, new(Checkpoint)
+	result.Model, result.Checkpoint = &Model{Strategy: settings.MultiAgent, Supervisor: t.supervisor}, &Checkpoint{DayEnd: t.usualDayEnd()}
 	for i := range t.sleeves {
 		s := &t.sleeves[i]
 		result.Model.Learners = append(result.Model.Learners, s.trader.Learner)
 		if saved := result.Checkpoint.addTrader(s.trader); saved != nil {
-			saved.Paper = &PaperAccount{s.paper.Accounts[portfolio.Net], s.paper.side, s.record}
+			saved.Paper = &PaperAccount{s.paper.Accounts[portfolio.Net], s.paper.side, s.record, s.on}
 		}
 		if s.on && s.paper.tape.decisions > 0 {
 			result.targets = append(result.targets, s.trader.target(1/on))

@@ -2,12 +2,10 @@ package backtest
 
 import (
 	"math"
-	"slices"
 	"sort"
 
 	"qtrade/internal/market"
 	"qtrade/internal/settings"
-	"qtrade/internal/state"
 )
 
 // period is one decision of meanrev: the names picked at a day's close, and what they went on to earn.
@@ -18,6 +16,8 @@ type period struct {
 	perState               int
 	// picks is ordered by name.
 	picks []pick
+	// features has an entry for each pick, if any run reads them.
+	features [][len(pickFeatures)]float64
 }
 
 type pick struct {
@@ -25,7 +25,6 @@ type pick struct {
 	state int32
 	// entry is the fill price, and move the return from there to the next fill. Either is NaN if there is none.
 	entry, move float64
-	features    [len(pickFeatures)]float64
 }
 
 // pickFeatures are what the linear and mlp agents see of a name: its state as -1 or +1, and its score
@@ -59,10 +58,7 @@ func (m *Market) periodEnds(rebalance settings.Rebalance, withLast bool) []int {
 
 func (m *Market) periods(r *Run, withFeatures bool) []period {
 	ends := m.periodEnds(r.Rebalance, r.decideLast)
-	ranker := ranker{Market: m, run: r, ends: ends, roster: m.roster()}
-	if r.RankBy != "" {
-		ranker.latest = make([]int, len(m.Series))
-	}
+	ranker := m.newRanker(r, ends)
 	first := max(sort.SearchInts(ends, m.firstDay), 1)
 	periods := make([]period, max(len(ends)-first, 0))
 	for i := range periods {
@@ -71,7 +67,11 @@ func (m *Market) periods(r *Run, withFeatures bool) []period {
 		if i+1 < len(periods) {
 			p.knownDay = ends[first+i+1] + r.Lag()
 		}
-		p.picks = ranker.pick(first+i, withFeatures)
+		if saved := r.resume.period(m.days[p.day]); saved != nil {
+			saved.restore(m, p)
+		} else {
+			ranker.pick(p, first+i, withFeatures)
+		}
 		p.perState = len(p.picks) / 2
 		for k := range p.picks {
 			m.price(&p.picks[k], p, r.Fill)
@@ -101,98 +101,6 @@ func (m *Market) fillPrice(name int32, day int, fill settings.Fill) (price float
 		return m.Series[name].Close[row], false
 	}
 	return fillPrices(m.Series[name], fill)[row], true
-}
-
-type ranker struct {
-	*Market
-	run    *Run
-	ends   []int
-	roster *roster
-	scored []state.Scored
-	// latest is, for each name, how many of its values for --rank-by have been passed.
-	latest []int
-}
-
-// returnTo gives a name's return over the period that ends at ends[end], or NaN if it lacks either close.
-func (r *ranker) returnTo(name int32, end int) float64 {
-	listing, closes := &r.names[name], r.Series[name].Close
-	if end > 0 {
-		before, had := listing.bar(r.ends[end-1])
-		if now, has := listing.bar(r.ends[end]); had && has {
-			return closes[now]/closes[before] - 1
-		}
-	}
-	return math.NaN()
-}
-
-// known returns a name's latest value for --rank-by that is dated no later than a day, or NaN.
-func (r *ranker) known(name int32, day int) float64 {
-	series, passed := r.Series[name], &r.latest[name]
-	if r.Side != nil {
-		values := r.Side[series.Symbol]
-		for *passed < len(values) && values[*passed].Date <= r.days[day] {
-			*passed++
-		}
-		if *passed > 0 {
-			return values[*passed-1].Value
-		}
-		return math.NaN()
-	}
-	row, _ := r.names[name].row(day)
-	for ; series.Extra != nil && row >= *passed; row-- {
-		if !math.IsNaN(series.Extra[row]) {
-			*passed = row
-			return series.Extra[row]
-		}
-	}
-	return math.NaN()
-}
-
-func (r *ranker) pick(end int, withFeatures bool) []pick {
-	day := r.ends[end]
-	r.scored = r.scored[:0]
-	for _, name := range r.roster.between(day, day) {
-		score := r.returnTo(name, end)
-		if r.latest != nil && !math.IsNaN(score) {
-			score = r.known(name, day)
-		}
-		if !math.IsNaN(score) && r.names[name].members.Contain(r.days[day]) {
-			r.scored = append(r.scored, state.Scored{Score: score, Name: name})
-		}
-	}
-	losers, winners := state.Extremes(r.scored, r.run.Quantile)
-	var describe func(state.Scored, int32) [len(pickFeatures)]float64
-	if withFeatures {
-		describe = r.describer(end)
-	}
-	// Sorting plain integers is several times quicker than sorting picks.
-	order := make([]uint64, 0, 2*len(losers))
-	for i := range losers {
-		order = append(order, uint64(losers[i].Name)<<32|uint64(2*i+state.Loser), uint64(winners[i].Name)<<32|uint64(2*i+state.Winner))
-	}
-	slices.Sort(order)
-	picks := make([]pick, len(order))
-	for i, packed := range order {
-		picks[i] = pick{name: int32(packed >> 32), state: int32(packed & 1)}
-		if withFeatures {
-			picks[i].features = describe([...][]state.Scored{losers, winners}[packed&1][uint32(packed)/2], picks[i].state)
-		}
-	}
-	return picks
-}
-
-func (r *ranker) describer(end int) func(state.Scored, int32) [len(pickFeatures)]float64 {
-	var scores, earlier []float64
-	for _, s := range r.scored {
-		scores = append(scores, s.Score)
-		if before := r.returnTo(s.Name, end-1); !math.IsNaN(before) {
-			earlier = append(earlier, before)
-		}
-	}
-	score, before := state.Standardizer(scores), state.Standardizer(earlier)
-	return func(s state.Scored, extreme int32) [len(pickFeatures)]float64 {
-		return [...]float64{float64(2*extreme - 1), score(s.Score), before(r.returnTo(s.Name, end-1))}
-	}
 }
 
 // meanRevUses reports whether a move falls between the look-back and the exit of a decision at which the name is a member.

@@ -70,16 +70,21 @@ func (m *Market) newPicker(r *Run, tickets []uint64) (*picker, error) {
 	return &picker{learner, r, m, tickets, draw.New(r.Seed, "meanrev"), make([]int8, len(m.Series))}, err
 }
 
-func (a *picker) observe(k *pick) qlearn.Observation {
-	return qlearn.Observation{State: int(k.state), Features: k.features[:len(a.Features)], Cost: a.Cost()}
+func (a *picker) observe(p *period, i int) qlearn.Observation {
+	seen := qlearn.Observation{State: int(p.picks[i].state), Cost: a.Cost()}
+	if len(a.Features) > 0 {
+		seen.Features = p.features[i][:]
+	}
+	return seen
 }
 
 // values returns Q by action. A planner also owes, a period later, the cost of closing what it opens.
-func (a *picker) values(k *pick) [3]float64 {
+func (a *picker) values(p *period, i int) [3]float64 {
+	k := &p.picks[i]
 	if a.Planner == nil {
 		return actionValues(a.Table, int(k.state))
 	}
-	seen := a.observe(k)
+	seen := a.observe(p, i)
 	edge, held := a.Planner.Edge(&seen), float64(a.held[k.name])
 	var q [3]float64
 	for action := range q {
@@ -89,8 +94,8 @@ func (a *picker) values(k *pick) [3]float64 {
 	return q
 }
 
-func (a *picker) greedy(k *pick) qlearn.Action {
-	switch {
+func (a *picker) greedy(p *period, i int) qlearn.Action {
+	switch k := &p.picks[i]; {
 	case a.Rule == Revert:
 		return [...]qlearn.Action{state.Loser: qlearn.Buy, state.Winner: qlearn.Sell}[k.state]
 	case a.Rule == Momentum:
@@ -98,7 +103,7 @@ func (a *picker) greedy(k *pick) qlearn.Action {
 	case a.Planner == nil:
 		return a.Table.Best(int(k.state))
 	}
-	q, best := a.values(k), qlearn.Hold
+	q, best := a.values(p, i), qlearn.Hold
 	for _, action := range [...]qlearn.Action{qlearn.Buy, qlearn.Sell} {
 		if q[action] > q[best] {
 			best = action
@@ -120,7 +125,7 @@ func (a *picker) choose(p *period, actions []qlearn.Action) Policy {
 	}
 	for i := range p.picks {
 		k := &p.picks[i]
-		actions[i] = a.greedy(k)
+		actions[i] = a.greedy(p, i)
 		lean[k.state] += actions[i].Side()
 		ticket := a.tickets[k.name]
 		explored := key.Float(ticket) < a.chance()
@@ -130,7 +135,7 @@ func (a *picker) choose(p *period, actions []qlearn.Action) Policy {
 		if a.Recorder.Decision != nil {
 			a.Recorder.Decision(Decision{
 				At: Moment{&a.market.clock, p.day}, Symbol: a.market.Series[k.name].Symbol,
-				State: int(k.state), Q: a.values(k), Action: actions[i], Explored: explored, Move: k.move - centre,
+				State: int(k.state), Q: a.values(p, i), Action: actions[i], Explored: explored, Move: k.move - centre,
 			})
 		}
 	}
@@ -177,7 +182,7 @@ func (a *picker) learn(p *period, actions []qlearn.Action) {
 		switch k := &p.picks[i]; {
 		case math.IsNaN(k.move):
 		case len(a.Features) > 0:
-			seen := a.observe(k)
+			seen := a.observe(p, i)
 			a.Planner.Learn(&seen, &after, k.move-centre)
 		case a.Planner == nil && a.UpdateBy == settings.ByName:
 			a.teach(a.Table, int(k.state), actions[i], k.move-centre, int(k.state))

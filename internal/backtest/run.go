@@ -23,6 +23,17 @@ const (
 	AllOn Rule = "all_on"
 )
 
+// sellsAfter returns the direction of the last move after which a rule sells, or 0 if it leaves that to the agent.
+func (r Rule) sellsAfter() int {
+	switch r {
+	case Revert, Random:
+		return +1
+	case Momentum:
+		return -1
+	}
+	return 0
+}
+
 // Baselines lists the rules that a strategy is compared with.
 func Baselines(strategy settings.Strategy) []Rule {
 	if strategy == settings.MultiAgent {
@@ -42,8 +53,9 @@ type Run struct {
 	Recorder       Recorder
 
 	// resume and decideLast are how Signal goes on from a checkpoint and treats the last bar as a decision.
-	resume     *Checkpoint
-	decideLast bool
+	// midDay says that this bar does not end its day.
+	resume             *Checkpoint
+	decideLast, midDay bool
 }
 
 // Baseline returns the run that trades by a rule under the same costs and timing.
@@ -189,10 +201,11 @@ type timing struct {
 	flatOvernight   bool
 	quantile        float64
 	rebalance       settings.Rebalance
+	rankBy          string
 }
 
 func (j job) timing() timing {
-	return timing{j.Fill, j.Delay, j.Lookback, j.FlatOvernight, j.Quantile, j.Rebalance}
+	return timing{j.Fill, j.Delay, j.Lookback, j.FlatOvernight, j.Quantile, j.Rebalance, j.RankBy}
 }
 
 // groupBy splits items by a key, in the order of first appearance.

@@ -77,14 +77,10 @@ func (s *Saved) Signal(ctx context.Context, data Data, force bool) (*Signal, err
 	}
 	var warnings []string
 	if first, end := bounds(data.Series); end >= lastWall(s.Checkpoint.Tail) {
-		run.Model, run.resume, run.From = s.Model, s.Checkpoint, market.DateOf(lastWall(s.Checkpoint.Tail))
-		if gap := market.DateOf(first) - run.From; gap > longestClosure {
-			warnings = append(warnings, fmt.Sprintf("the new bars begin %d days after the saved run ended: the agent takes that gap for one move", gap))
+		var err error
+		if warnings, err = s.resume(&run, &data); err != nil {
+			return nil, err
 		}
-		if len(s.Checkpoint.Periods) > 0 {
-			run.From = s.Checkpoint.Periods[0].Date
-		}
-		data.Series = splice(s.Checkpoint.Tail, data.Series)
 	} else if market.DateOf(first) > s.First {
 		return nil, fmt.Errorf("the data ends before the saved run did, so it must reach back to that run's start on %v to be replayed", s.First)
 	}
@@ -94,6 +90,7 @@ func (s *Saved) Signal(ctx context.Context, data Data, force bool) (*Signal, err
 	}
 	last := m.days[m.lastDay]
 	run.decideLast = force || run.Strategy != settings.MeanRev || m.endsPeriod(last, run.Rebalance)
+	run.midDay = !force && market.TimeOfDay(lastWall(data.Series)) < s.Checkpoint.DayEnd
 	results, err := m.Run(ctx, []Run{run})
 	if err != nil {
 		return nil, err
@@ -103,6 +100,20 @@ func (s *Saved) Signal(ctx context.Context, data Data, force bool) (*Signal, err
 		signal.Decided = m.days[signal.Targets[0].At.Row]
 	}
 	return signal, nil
+}
+
+// resume makes a run go on from the checkpoint, and puts the saved bars in front of the data.
+func (s *Saved) resume(run *Run, data *Data) (warnings []string, err error) {
+	run.Model, run.resume, run.From = s.Model, s.Checkpoint, market.DateOf(lastWall(s.Checkpoint.Tail))
+	first, _ := bounds(data.Series)
+	if gap := market.DateOf(first) - run.From; gap > longestClosure {
+		warnings = append(warnings, fmt.Sprintf("the new bars begin %d days after the saved run ended: the agent takes that gap for one move", gap))
+	}
+	if len(s.Checkpoint.Periods) > 0 {
+		run.From = s.Checkpoint.Periods[0].Date
+	}
+	data.Series, err = splice(s.Checkpoint.Tail, data.Series)
+	return warnings, err
 }
 
 // longestClosure is the most days that a market is shut for in the ordinary way.
@@ -122,46 +133,6 @@ func lastWall(series []*market.Series) int64 {
 	return last
 }
 
-// splice puts the saved bars in front of the new ones. Where the two overlap, the saved prices are
-// scaled to the new, which a later dividend or split may have adjusted.
-func splice(tail, fresh []*market.Series) []*market.Series {
-	joined := slices.Clone(fresh)
-	for _, old := range tail {
-		i, found := findSymbol(joined, old.Symbol)
-		if !found {
-			joined = slices.Insert(joined, i, old)
-			continue
-		}
-		s := *joined[i]
-		before, overlaps := slices.BinarySearch(old.Time, s.Time[0])
-		scale := 1.0
-		if overlaps {
-			scale = s.Close[0] / old.Close[before]
-		}
-		prepend := func(old, fresh []float64, scale float64) []float64 {
-			if fresh == nil {
-				return nil
-			}
-			front := slices.Repeat([]float64{math.NaN()}, before)
-			for k := range min(before, len(old)) {
-				front[k] = old[k] * scale
-			}
-			return append(front, fresh...)
-		}
-		if old.Open == nil {
-			s.Open = nil
-		}
-		if before > 0 {
-			s.Time = slices.Concat(old.Time[:before], s.Time)
-			s.Offsets = slices.Concat(slices.DeleteFunc(slices.Clone(old.Offsets), func(o market.Offset) bool { return o.From >= s.Time[before] }), s.Offsets)
-			s.Open, s.Close = prepend(old.Open, s.Open, scale), prepend(old.Close, s.Close, scale)
-			s.Volume, s.Extra, s.High, s.Low = prepend(old.Volume, s.Volume, 1), prepend(nil, s.Extra, 1), nil, nil
-		}
-		joined[i] = &s
-	}
-	return joined
-}
-
 // endsPeriod reports whether the next day on which this market is expected to trade begins a new period.
 func (m *Market) endsPeriod(date market.Date, rebalance settings.Rebalance) bool {
 	next := date + 1
@@ -172,4 +143,19 @@ func (m *Market) endsPeriod(date market.Date, rebalance settings.Rebalance) bool
 		next++
 	}
 	return periodOf(next, rebalance) != periodOf(date, rebalance)
+}
+
+// usualDayEnd returns the time of day that the last bar has reached on three days in four.
+func (m *Market) usualDayEnd() time.Duration {
+	ends := make([]time.Duration, m.lastDay-m.firstDay+1)
+	for i, s := range m.Series {
+		name := &m.names[i]
+		for day := max(m.firstDay, name.first); day <= min(m.lastDay, name.last) && !s.DatesOnly; day++ {
+			if row, present := name.row(day); present {
+				ends[day-m.firstDay] = max(ends[day-m.firstDay], market.TimeOfDay(s.Wall(row)))
+			}
+		}
+	}
+	slices.Sort(ends)
+	return ends[len(ends)/4]
 }

@@ -1,6 +1,10 @@
 package backtest
 
-import "qtrade/internal/portfolio"
+import (
+	"math"
+
+	"qtrade/internal/portfolio"
+)
 
 // sleeve is one agent of a team: its decisions, its account on paper, and its part of the real one.
 type sleeve struct {
@@ -31,11 +35,19 @@ func (s *sleeve) open(t *tape, r *Run) {
 	s.real = holder{Stake: &s.stakes[1], tape: t, rates: r.rates(), onTrade: r.Recorder.Trade}
 	if saved := r.resume.trader(t.series.Symbol); saved != nil && saved.Paper != nil {
 		s.paper.Accounts[portfolio.Net], s.paper.side, s.record = saved.Paper.Position, saved.Paper.Side, saved.Paper.Record
+		s.on = saved.Paper.On
 		s.resumed, s.next = true, min(t.filledBy(t.first+len(saved.Pending)), len(saved.Pending))
 	}
 }
 
 func (s *sleeve) price() float64 { return s.paper.tape.series.Close[s.bar] }
+
+// addHeld adds the size of the real position in each account.
+func (s *sleeve) addHeld(held *[2]float64) {
+	for account := range held {
+		held[account] += math.Abs(s.real.Accounts[account].Shares * s.price())
+	}
+}
 
 // fillBefore carries out the fills up to a day's last bar, but for a decision made at that very close,
 // which waits for the supervisor.
@@ -48,14 +60,9 @@ func (s *sleeve) fillBefore(r *Run, bar int) {
 	s.fill(end)
 }
 
-// endDay carries out what is left of the day.
-func (s *sleeve) endDay(r *Run) {
-	end := s.paper.tape.filledBy(s.bar)
-	if !r.FlatOvernight {
-		s.fill(end)
-		return
-	}
-	s.next = max(s.next, end)
+// closeFlat ends the day with no position, and gives up any fill that is due at this close.
+func (s *sleeve) closeFlat() {
+	s.next = max(s.next, s.paper.tape.filledBy(s.bar))
 	s.paper.take(s.bar, 0, s.price())
 	s.real.take(s.bar, 0, s.price())
 }

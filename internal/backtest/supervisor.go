@@ -73,11 +73,12 @@ func (r *Record) add(equity float64, window int) float64 {
 	r.Returns = r.Returns[len(r.Returns)-window:]
 	sum, squares := 0.0, 0.0
 	for _, x := range r.Returns {
-		sum, squares = sum+x, squares+x*x
+		sum, squares = sum+x, squares+float64(x*x)
 	}
-	n := float64(window)
-	if t := sum / math.Sqrt(max(n*squares-sum*sum, 0)/(n-1)); !math.IsNaN(t) {
-		r.Band, _ = slices.BinarySearch(RecordBands[:], t)
+	// Rounding must not pick the band: it leaves dust in a still record, and one lone return has a t of exactly 1.
+	if n := float64(window); squares > 1e-24 {
+		t := sum / math.Sqrt(max(float64(n*squares)-float64(sum*sum), 0)/(n-1))
+		r.Band, _ = slices.BinarySearch(RecordBands[:], t-1e-9)
 	}
 	return change
 }

@@ -94,11 +94,5 @@ func (t *tape) load(first int) {
 	}
 }
 
-// opensDay reports whether a decision is the first to be filled on its day under --flat-overnight.
-func (t *tape) opensDay(decision int) bool {
-	bar := t.fillBar(decision)
-	return bar <= t.last && t.series.Date(bar) != t.series.Date(bar-1)
-}
-
 // closingFill reports whether a run gives up the fill at a day's last close, to end the day flat.
 func closingFill(s *settings.Settings) bool { return s.FlatOvernight && s.Fill != settings.NextOpen }

@@ -77,6 +77,9 @@ func (m *Market) endDay(l *lane, day, bar int) {
 	}
 	for account := range l.Accounts {
 		t, p := &l.tallies[account], &l.Accounts[account]
+		if p.Equity(price) <= broke {
+			l.fill(account, bar, 0, price)
+		}
 		if point := m.point(day); point > 0 {
 			t.mark(p.Equity(price), held[account], l.Traded(account), m.benchmark.returns[point])
 		}

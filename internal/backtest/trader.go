@@ -57,7 +57,7 @@ func (m *mirror) decide(s *stretch) (short, flat uint64) {
 
 // mirrors reports whether a run's greedy choices can come from a mirror or a rule, and so be shared.
 func (r *Run) mirrors() bool {
-	return r.Agent == settings.Classic && (r.Update == settings.Both || r.Rule != "" && r.Rule != AllOn) &&
+	return r.Agent == settings.Classic && (r.Update == settings.Both || r.Rule.sellsAfter() != 0) &&
 		r.Model == nil && !r.Detail && r.Recorder.Decision == nil
 }
 
@@ -67,13 +67,16 @@ type follower struct {
 	after int
 }
 
+func (f follower) sells(now uint16) uint64 {
+	if f.signs.LastMove(int(now)) == f.after {
+		return 1
+	}
+	return 0
+}
+
 func (f follower) decide(s *stretch) (short, flat uint64) {
 	for i, now := range s.now {
-		var bit uint64
-		if f.signs.LastMove(int(now)) == f.after {
-			bit = 1
-		}
-		short |= bit << i
+		short |= f.sells(now) << i
 	}
 	return short, 0
 }
@@ -138,17 +141,20 @@ func (a *trader) pending() int { return min(a.tape.lag, a.tape.decisions) }
 
 func (a *trader) decide(s *stretch) (short, flat uint64) {
 	explore, sell := a.explore.from(a.offset+s.first, len(s.now)), a.sell.from(a.offset+s.first, len(s.now))
+	rule := follower{a.tape.signs, a.run.Rule.sellsAfter()}
 	for i, now := range s.now {
 		d := s.first + i
 		seen := &a.seen[d%pendingRing]
 		seen.State = int(now)
-		if a.run.FlatOvernight && a.Planner != nil && a.tape.opensDay(d) {
-			a.held = 0
+		if a.run.FlatOvernight && a.tape.series.DatesOnly {
+			a.held = 0 // within a day, only a later bar could show that this one was the last
 		}
 		var action qlearn.Action
 		switch {
 		case d < len(a.forced):
 			action = a.forced[d]
+		case explore>>i&1 == 0 && rule.after != 0:
+			action = qlearn.Action(rule.sells(now))
 		case explore>>i&1 == 0 && a.Planner == nil:
 			action = a.Table.Best(seen.State)
 		case explore>>i&1 == 0:

@@ -49,9 +49,9 @@ func Percentiles(values []float64, qs ...float64) []Figure {
 	for i, q := range qs {
 		figures[i] = Undefined()
 		if len(sorted) > 0 {
-			whole, part := math.Modf(float64(len(sorted)-1) * q)
+			whole, part := math.Modf(float64(float64(len(sorted)-1) * q))
 			low, high := sorted[int(whole)], sorted[min(int(whole)+1, len(sorted)-1)]
-			figures[i] = finite(low + part*(high-low))
+			figures[i] = finite(low + float64(part*(high-low)))
 		}
 	}
 	return figures

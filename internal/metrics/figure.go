@@ -1,4 +1,5 @@
-// Package metrics holds pure functions on returns.
+// Package metrics holds pure functions on returns. Every product that feeds a sum is converted first,
+// so that no processor's fused arithmetic can change a digit.
 package metrics
 
 import (

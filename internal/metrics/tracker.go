@@ -18,15 +18,15 @@ type moments struct{ n, sum, squares float64 }
 func (m *moments) add(x float64) {
 	m.n++
 	m.sum += x
-	m.squares += x * x
+	m.squares += float64(x * x)
 }
 
 func (m *moments) mean() float64 { return m.sum / m.n }
 
 // variance has n-1 degrees of freedom. What is only rounding error counts as zero.
 func (m *moments) variance() float64 {
-	spread := m.squares - m.sum*m.mean()
-	if spread <= 1e-13*m.squares+1e-28*m.n {
+	spread := m.squares - float64(m.sum*m.mean())
+	if spread <= float64(1e-13*m.squares)+float64(1e-28*m.n) {
 		spread = 0
 	}
 	if m.n < 2 {
@@ -50,7 +50,7 @@ func (t *Tracker) Add(equity, benchmark float64) {
 	r := growth(t.last, equity)
 	t.returns.add(r)
 	loss := (r - math.Abs(r)) / 2
-	t.downside += loss * loss
+	t.downside += float64(loss * loss)
 	if equity > t.peak {
 		t.peak = equity
 	} else if equity < t.peak*t.lowest {
@@ -63,7 +63,7 @@ func (t *Tracker) Add(equity, benchmark float64) {
 		if !math.IsNaN(r) {
 			t.own.add(r)
 			t.benchmark.add(benchmark)
-			t.cross += r * benchmark
+			t.cross += float64(r * benchmark)
 		}
 		t.joinedAt = equity
 	}
@@ -102,13 +102,13 @@ type Performance struct {
 // Performance returns the figures at so many periods a year; the joined curve may have fewer.
 func (t *Tracker) Performance(perYear, joinedPerYear float64) Performance {
 	total := t.last/t.start - 1
-	annual := math.Pow(t.last/t.start, perYear/t.returns.n) - 1
+	annual := compound(t.last/t.start, perYear/t.returns.n)
 	if t.returns.n == 0 {
 		annual = math.NaN()
 	}
 	mean, deviation, root := t.returns.mean(), math.Sqrt(t.returns.variance()), math.Sqrt(perYear)
-	beta := (t.cross - t.own.sum*t.benchmark.mean()) / (t.own.n - 1) / t.benchmark.variance()
-	active := moments{t.own.n, t.own.sum - t.benchmark.sum, t.own.squares - 2*t.cross + t.benchmark.squares}
+	beta := (t.cross - float64(t.own.sum*t.benchmark.mean())) / (t.own.n - 1) / t.benchmark.variance()
+	active := moments{t.own.n, t.own.sum - t.benchmark.sum, t.own.squares - float64(2*t.cross) + t.benchmark.squares}
 	if active.squares <= 1e-13*t.own.squares {
 		active.squares = 0
 	}
@@ -120,7 +120,7 @@ func (t *Tracker) Performance(perYear, joinedPerYear float64) Performance {
 		Sortino:          finite(mean / math.Sqrt(t.downside/t.returns.n) * root),
 		MaxDrawdown:      finite(t.lowest - 1),
 		Calmar:           finite(annual / (1 - t.lowest)),
-		Alpha:            finite(math.Pow(1+t.own.mean()-float64(finite(beta))*t.benchmark.mean(), joinedPerYear) - 1),
+		Alpha:            finite(compound(1+t.own.mean()-float64(float64(finite(beta))*t.benchmark.mean()), joinedPerYear)),
 		Beta:             finite(beta),
 		InformationRatio: finite(active.mean() / math.Sqrt(active.variance())),
 	}

@@ -18,6 +18,9 @@ func settle(cash, shares, price, direction, rate float64) (left, traded float64)
 	return cash - float64(traded*(direction+rate)), traded
 }
 
+// onTarget reports whether a holding differs from its target by no more than rounding, which is not worth a fill.
+func onTarget(held, target float64) bool { return math.Abs(target-held) <= 1e-12*math.Abs(held) }
+
 // trade moves a holding to a target and pays for it from cash.
 func trade(cash, held *float64, target, price, rate float64) (traded float64) {
 	change := target - *held

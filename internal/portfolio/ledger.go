@@ -34,11 +34,11 @@ type Ledger struct {
 func (l *Ledger) Values() (long, short float64) {
 	net, gross := 0.0, 0.0
 	for i := range l.Holdings {
-		value := l.Holdings[i].Shares * l.Holdings[i].Price
+		value := float64(l.Holdings[i].Shares * l.Holdings[i].Price)
 		net += value
 		gross += math.Abs(value)
 	}
-	return (gross + net) / 2, (gross - net) / 2
+	return float64((gross + net) / 2), float64((gross - net) / 2)
 }
 
 // Equity returns cash plus the worth of the holdings.
@@ -71,10 +71,10 @@ func (l *Ledger) Rebalance(orders []Order) {
 }
 
 func (l *Ledger) fill(h *Holding, target float64) {
-	change := target - h.Shares
-	if change == 0 {
+	if onTarget(h.Shares, target) {
 		return
 	}
+	change := target - h.Shares
 	traded := trade(&l.Cash, &h.Shares, target, h.Price, l.Rate)
 	l.traded += traded
 	l.Fills++

@@ -34,7 +34,7 @@ func (s *Stake) Take(account int, side, price, rate float64) bool {
 	if equity := p.Equity(price); equity > 0 && side != 0 {
 		target = equity * (side / price)
 	}
-	if target == p.Shares {
+	if onTarget(p.Shares, target) {
 		return false
 	}
 	s.traded[account][0] += trade(&p.Cash, &p.Shares, target, price, rate)

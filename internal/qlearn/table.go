@@ -44,11 +44,10 @@ func (t *Table) Best(state int) Action {
 	return best
 }
 
-// Teach updates one action, whose side earned move, on the way to a next state.
-func (t *Table) Teach(state int, action Action, move float64, next int, alpha, gamma float64) {
-	reward := float64(action.Side()) * move
+// Teach updates one action, which earned a reward on the way to a next state.
+func (t *Table) Teach(state int, action Action, reward float64, next int, alpha, gamma float64) {
 	if gamma != 0 {
-		reward += gamma * t.Q[next][t.Best(next)]
+		reward += float64(gamma * t.Q[next][t.Best(next)])
 	}
 	t.Q[state][action] = Blend(t.Q[state][action], reward, alpha)
 }

@@ -68,7 +68,7 @@ var Declarations = []Declaration{
 		Field: choice(func(s *Settings) *Rebalance { return &s.Rebalance }, Daily, Weekly, Monthly)},
 	{Name: "rank-by", Strategies: onMeanRev, Help: "rank on this column of the data or of --rank-data, in place of the last return",
 		Field: text(func(s *Settings) *string { return &s.RankBy }, nil)},
-	{Name: "hold", Strategies: onMeanRev, Default: "false", ClassicOnly: true, Help: "add a third action: hold cash in place of the name",
+	{Name: "hold", Strategies: onMeanRev, Default: "false", ClassicOnly: true, Help: "add a third action: hold cash where a name is not worth a round trip's cost",
 		Field: toggle(func(s *Settings) *bool { return &s.Hold })},
 
 	{Name: "lookback", Strategies: onTechnical, Default: "3", Help: "price and volume changes in a state; 3 gives 729 states",

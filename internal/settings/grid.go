@@ -125,7 +125,7 @@ func (g *Grid) checkCorners() error {
 		if len(axes) == 0 {
 			return s.check()
 		}
-		if !slices.Contains([]string{"alpha", "gamma", "update"}, axes[0].Name) {
+		if !slices.Contains([]string{"alpha", "gamma", "update", "hold", "cost-bps"}, axes[0].Name) {
 			return try(s, axes[1:])
 		}
 		for _, i := range axes[0].values.witnesses() {

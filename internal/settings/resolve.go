@@ -107,6 +107,8 @@ func (s *Settings) check() error {
 		return Usagef("--alpha must be above 0: at 0 the classic agent learns nothing")
 	case s.Agent == Classic && s.Update == Both && s.Gamma != 0:
 		return Usagef("--gamma can change no decision with --update both, which adds the same amount to both actions; use --update taken")
+	case s.Agent == Classic && s.Update == Both && s.Hold && s.CostBps == 0:
+		return Usagef("--hold is never the best action with --update both and no costs to save; set --cost-bps or use --update taken")
 	}
 	return nil
 }
