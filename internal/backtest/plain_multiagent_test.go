@@ -1,6 +1,7 @@
 package backtest
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -38,9 +39,9 @@ func (a *plainAgent) fill(bar int, r *Run) {
 	}
 	a.paperSide = side
 	resize := false
-	for made := max(bar-r.Lag()-1, 0); made <= bar-r.Lag(); made++ {
-		if on, ok := a.words[made]; ok {
-			a.trading, resize = on, true
+	for _, made := range slices.Sorted(maps.Keys(a.words)) {
+		if made <= bar-r.Lag() {
+			a.trading, resize = a.words[made], true
 			delete(a.words, made)
 		}
 	}

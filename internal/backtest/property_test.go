@@ -57,8 +57,10 @@ func toJSON(t testing.TB, value any) string {
 // laterBar returns the time of a bar, of a symbol that has them all, in the second half of the data.
 func (d dice) laterBar(data Data) int64 {
 	times := data.Series[(len(data.Series)-1)/2*2].Time
-	return times[len(times)/2+d.IntN(len(times)/2-1)]
+	return times[len(times)/2+d.IntN(len(times)/3)]
 }
+
+func endOfDay(wall int64) int64 { return (market.DateOf(wall) + 1).Start() - 1 }
 
 func TestTheFutureChangesNoPastDecision(t *testing.T) {
 	eachTrial(t, 4, func(t *testing.T, d dice, data Data, s settings.Settings) {
@@ -112,14 +114,15 @@ func TestNeutralSidesAreEqualAfterEveryRebalance(t *testing.T) {
 	for seed := range 16 {
 		data, s := newDice(seed).trial(settings.MeanRev, agents[seed%4])
 		s.Sizing = settings.Neutral
-		trades, values := record(t, data, Run{Settings: s}).trades, map[string]float64{}
-		for i, trade := range trades {
-			if values[trade.Symbol] = trade.Position * trade.Price; i+1 < len(trades) && trades[i+1].At == trade.At {
+		j, shares := record(t, data, Run{Settings: s}), map[string]float64{}
+		for i, trade := range j.trades {
+			if shares[trade.Symbol] = trade.Position; i+1 < len(j.trades) && j.trades[i+1].At == trade.At {
 				continue
 			}
 			long, short := 0.0, 0.0
-			for _, value := range values {
-				long, short = long+max(value, 0), short-min(value, 0)
+			for symbol, held := range shares {
+				price, _ := j.market.fillPrice(int32(j.market.index(symbol)), trade.At.Row, s.Fill)
+				long, short = long+max(held, 0)*price, short-min(held, 0)*price
 			}
 			require.InDelta(t, long, short, 1e-9*long, "seed %d at %v", seed, trade.At)
 			checked++
@@ -208,7 +211,7 @@ func TestSignalGivesTheFullRunsDecision(t *testing.T) {
 		whole, finished := record(t, data, Run{Settings: s}), saveRun(t, data, s)
 		stop := d.laterBar(data)
 		if s.Strategy == settings.MultiAgent {
-			stop = market.DateOf(stop).Start() - 1
+			stop = endOfDay(stop)
 		}
 		early := data.between(0, stop)
 		stop = lastWall(early.Series)
@@ -217,7 +220,7 @@ func TestSignalGivesTheFullRunsDecision(t *testing.T) {
 		for _, decision := range whole.decisions {
 			if wall := decision.At.wall(); wall >= stop {
 				if s.Strategy == settings.MultiAgent {
-					wall = lastWall(data.between(wall, (market.DateOf(wall)+1).Start()-1).Series)
+					wall = lastWall(data.between(wall, endOfDay(wall)).Series)
 				}
 				if wall < lastWall(data.Series) {
 					cuts = append(cuts, wall)
@@ -227,7 +230,7 @@ func TestSignalGivesTheFullRunsDecision(t *testing.T) {
 		slices.Sort(cuts)
 		cuts = slices.Compact(cuts)
 		if len(cuts) == 0 {
-			return
+			t.Skip("no decision follows the stop")
 		}
 		for _, cut := range []int64{cuts[0], cuts[min(1, len(cuts)-1)], oneOf(d, cuts...), oneOf(d, cuts...)} {
 			want := whole.wanted(cut, false)
@@ -254,7 +257,7 @@ func TestSignalGivesTheFullRunsDecision(t *testing.T) {
 
 func TestAResumedRunLearnsWhatTheFullRunDid(t *testing.T) {
 	eachTrial(t, 3, func(t *testing.T, d dice, data Data, s settings.Settings) {
-		stop := market.DateOf(d.laterBar(data)).Start() - 1
+		stop := endOfDay(d.laterBar(data))
 		whole, saved := runOne(t, data, Run{Settings: s, Detail: true}), saveRun(t, data.between(0, stop), s)
 		data = data.between(stop, math.MaxInt64-1)
 		r := Run{Settings: s, Detail: true}

@@ -36,7 +36,9 @@ func (s *sleeve) open(t *tape, r *Run) {
 	if saved := r.resume.trader(t.series.Symbol); saved != nil && saved.Paper != nil {
 		s.paper.Accounts[portfolio.Net], s.paper.side, s.record = saved.Paper.Position, saved.Paper.Side, saved.Paper.Record
 		s.on = saved.Paper.On
-		s.resumed, s.next = true, min(t.filledBy(t.first+len(saved.Pending)), len(saved.Pending))
+		if s.resumed, s.next = true, t.filledBy(t.first+len(saved.Pending)); !r.FlatOvernight {
+			s.next = min(s.next, len(saved.Pending)) // a fill at the saved last close is still due
+		}
 	}
 }
 
