@@ -20,6 +20,9 @@ const (
 	exitInterrupted = 130
 )
 
+// The help lists the commands in the order of their use.
+func init() { cobra.EnableCommandSorting = false }
+
 // app is the process as a command sees it.
 type app struct {
 	args           []string
@@ -57,7 +60,6 @@ func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io
 }
 
 func (a *app) rootCommand() *cobra.Command {
-	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "qtrade",
 		Short: "Backtest Q-learning traders, and tell their skill from luck",
