@@ -138,7 +138,7 @@ func describeSwitches(d *Document, switches []backtest.Switch) {
 			}
 		}
 		activations += len(on)
-		t.Add(Words(switches[start].Date.String()), Words(Some(on, shownNames)), Words(Some(off, shownNames)))
+		t.Add(Words(switches[start].Date.String()), Words(study.Some(on, shownNames)), Words(study.Some(off, shownNames)))
 	}
 	part := Part{Lines: []string{fmt.Sprintf("The supervisor made %s and %s.",
 		Counted(activations, "activation"), Counted(len(switches)-activations, "deactivation"))}}
@@ -150,12 +150,4 @@ func describeSwitches(d *Document, switches []backtest.Switch) {
 		part.Table = t
 	}
 	d.Parts = append(d.Parts, part)
-}
-
-// Some lists the first few names, and counts the rest.
-func Some(names []string, most int) string {
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }

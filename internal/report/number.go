@@ -21,6 +21,8 @@ func Number(f metrics.Figure, unit study.Unit) string {
 		return "no"
 	case unit == study.Fraction:
 		return decimal(100*x, 1) + "%"
+	case unit == study.Probability:
+		return decimal(x, 3)
 	case unit == study.Count:
 		return decimal(x, 0)
 	case unit == study.BasisPoints:

@@ -206,6 +206,9 @@ func (g *Grid) Adapt(change func(*Settings)) {
 	}
 }
 
+// Clone returns a grid that can be adapted apart from this one.
+func (g *Grid) Clone() *Grid { return &Grid{g.Axes, g.given, slices.Clone(g.bases)} }
+
 // Along returns the first point with each value that one setting takes.
 func (g *Grid) Along(name string) []Settings {
 	k := slices.IndexFunc(g.Axes, func(a Axis) bool { return a.Name == name })

@@ -99,8 +99,8 @@ func (s *Spreader) Spread() Spread {
 
 // Options says how much of a backtest is wanted.
 type Options struct {
-	// RowOnly skips what a CSV row does not show.
-	RowOnly bool
+	// RowOnly skips what a CSV row does not show, and NoBaselines the baselines alone.
+	RowOnly, NoBaselines bool
 	// Charts keeps what a page draws, and Keep the agent as well.
 	Charts, Keep bool
 	Recorder     backtest.Recorder

@@ -60,7 +60,10 @@ func (s *Study) backtestBars(ctx context.Context, b *Backtest, o Options) error 
 	lead := s.BarRun(b.Config.WithSeed(0))
 	rules, seeds := backtest.Baselines(b.Strategy), b.Config.Seeds
 	if o.RowOnly {
-		rules, seeds = nil, 1
+		seeds = 1
+	}
+	if o.RowOnly || o.NoBaselines {
+		rules = nil
 	}
 	s.Meter.Begin("running", seeds+len(rules))
 	var (

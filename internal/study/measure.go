@@ -1,7 +1,9 @@
 package study
 
 import (
+	"math"
 	"slices"
+	"strings"
 	"sync"
 
 	"qtrade/internal/backtest"
@@ -20,6 +22,7 @@ const (
 	Money
 	Count
 	BasisPoints
+	Probability
 	// Flag is 1 for true and 0 for false.
 	Flag
 )
@@ -142,6 +145,19 @@ func Measures(strategy settings.Strategy) []Measure {
 		return bookMeasures()
 	}
 	return barMeasures()
+}
+
+// Merit returns a number that is larger the better the figure of that name is. An undefined figure is worst.
+func Merit(name string, f metrics.Figure) float64 {
+	if !f.Defined() {
+		return math.Inf(-1)
+	}
+	for _, burden := range [...]string{"volatility", "turnover", "costs", "ruined", "stderr", "p_value"} {
+		if strings.HasSuffix(name, burden) {
+			return -float64(f)
+		}
+	}
+	return float64(f)
 }
 
 // FindMeasure returns the measure that a flag names.

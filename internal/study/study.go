@@ -51,10 +51,14 @@ func Open(ctx context.Context, request Request, env Env) (*Study, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.labelInSample()
+	return s, nil
+}
+
+func (s *Study) labelInSample() {
 	if s.InSample = s.Start != nil && s.Start.hasSeen(s.tested()); s.InSample {
 		s.Warnings = append(s.Warnings, "in-sample: the model was trained on this data, so these figures are no test of it")
 	}
-	return s, nil
 }
 
 func (r *Request) checkStart() error {
@@ -85,10 +89,13 @@ func (s *Study) openBars(ctx context.Context, l *loader) error {
 		return err
 	}
 	s.Provenance = l.Provenance
-	return s.setBars(data)
+	if err := s.setBars(data); err != nil {
+		return err
+	}
+	return load.JumpError(append(s.usedJumps(), s.benchmarkJumps()...), nil)
 }
 
-// setBars makes the market, once the defaults fit the data and no possible split is left unsettled.
+// setBars makes the market, once the defaults fit the data.
 func (s *Study) setBars(data backtest.Data) (err error) {
 	if first := s.Grid.Point(0); first.Fill == settings.NextOpen && !s.Grid.Typed("fill") && !data.HasOpens() {
 		s.Grid.Adapt(func(point *settings.Settings) { point.Fill = settings.NextClose })
@@ -101,30 +108,20 @@ func (s *Study) setBars(data backtest.Data) (err error) {
 	s.Warnings = append(s.Warnings, slices.DeleteFunc(slices.Clone(s.Bars.Warnings), func(warning string) bool {
 		return s.Generated != "" && warning == backtest.SurvivorshipWarning
 	})...)
-	return s.checkJumps()
+	return nil
 }
 
-func (s *Study) checkJumps() error {
-	m := s.Bars
-	if slices.ContainsFunc(m.Series, func(series *market.Series) bool { return len(series.Jumps) > 0 }) {
-		var uses []func(string, market.Date) bool
-		for _, name := range []string{"lookback", "rebalance", "delay", "fill"} {
-			for _, point := range s.Grid.Along(name) {
-				uses = append(uses, m.Uses(&point))
-			}
-		}
-		if err := load.JumpError(m.Series, func(symbol string, date market.Date) bool {
-			return slices.ContainsFunc(uses, func(used func(string, market.Date) bool) bool { return used(symbol, date) })
-		}); err != nil {
-			return err
-		}
+// Until returns a study on bars as it would be with an earlier --to.
+func (s *Study) Until(last market.Date) (*Study, error) {
+	if last >= s.Grid.Point(0).To {
+		return s, nil
 	}
-	if m.Benchmark == nil {
-		return nil
-	}
-	return load.JumpError([]*market.Series{m.Benchmark}, func(_ string, date market.Date) bool {
-		return m.Dates[0] < date && date <= m.Dates[len(m.Dates)-1]
-	})
+	early := *s
+	early.Grid = s.Grid.Clone()
+	early.Grid.Adapt(func(point *settings.Settings) { point.To = last })
+	var err error
+	early.Bars, err = backtest.NewMarket(s.Bars.Data, new(early.Grid.Point(0)))
+	return &early, err
 }
 
 // BarRun returns the run of some settings on bars, from the saved agent if there is one.

@@ -106,19 +106,21 @@ func (l *loader) readGroup(ctx context.Context, inputs []source.Input, alone boo
 }
 
 func (l *loader) wants(symbol string) bool {
-	return len(l.Symbols) == 0 || slices.Contains(l.Symbols, symbol)
+	return (len(l.Symbols) == 0 || slices.Contains(l.Symbols, symbol)) && (l.Keep == nil || l.Keep(symbol))
 }
 
 // requireSymbols fails unless every symbol asked for has bars, and at least one has.
 func (l *loader) requireSymbols(hasBars map[string]bool) error {
 	for _, symbol := range l.Symbols {
-		if _, seen := hasBars[symbol]; !seen {
+		if _, seen := hasBars[symbol]; !l.wants(symbol) {
+			continue
+		} else if !seen {
 			return l.noSuchSymbol(symbol)
 		} else if !hasBars[symbol] {
 			return l.noBars("symbol " + table.Quote(symbol))
 		}
 	}
-	if slices.Contains(slices.Collect(maps.Values(hasBars)), true) || len(l.faults) > 0 {
+	if slices.Contains(slices.Collect(maps.Values(hasBars)), true) || len(l.faults) > 0 || l.Keep != nil {
 		return nil
 	}
 	if len(l.sources) == 1 {

@@ -31,6 +31,8 @@ type Options struct {
 	Workers int
 	// Symbols keeps only these. A single one also names a single file that has no symbol column.
 	Symbols []string
+	// Keep, unless nil, passes over the symbols that it refuses, as for one shard of a job. None need be left.
+	Keep func(symbol string) bool
 	// Columns and DateFormat are the text of --columns and --date-format.
 	Columns, DateFormat string
 	Zone                string

@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"qtrade/internal/market"
+	"qtrade/internal/report"
+	"qtrade/internal/settings"
+	"qtrade/internal/study"
+	"qtrade/internal/study/scan"
+)
+
+// rankFlags say how a scan is ranked and printed.
+type rankFlags struct {
+	output outputFlags
+	sort   string
+	top    int
+}
+
+func (f *rankFlags) declare(command *cobra.Command) {
+	f.output.declare(command)
+	group(command, outputGroup, func(flags *pflag.FlagSet) {
+		flags.StringVar(&f.sort, "sort", "sharpe", "`figure` to rank by, such as excess_return, gross_sharpe or stretch_gain")
+		flags.IntVar(&f.top, "top", 0, "keep the best `N` symbols, which are the picks of --select-until")
+	})
+}
+
+type scanFlags struct {
+	runFlags
+	rankFlags
+	until string
+}
+
+func (a *app) scanCommand() *cobra.Command {
+	var f scanFlags
+	command := &cobra.Command{
+		Use:   "scan",
+		Short: "Run one technical agent on each symbol, and rank them",
+		Example: `  qtrade scan
+  qtrade scan --data minute --splits splits.csv --hours 09:30-16:00
+  qtrade scan --data sp500 --select-until 2013-12-31 --top 10`,
+		RunE: func(command *cobra.Command, args []string) error {
+			if err := f.parse(command, args); err != nil {
+				return err
+			}
+			return a.scan(command.Context(), &f)
+		},
+	}
+	f.rankFlags.declare(command)
+	group(command, runGroup, func(flags *pflag.FlagSet) {
+		flags.StringVar(&f.until, "select-until", "", "rank on the bars up to this `date`, and show how the picks did afterwards")
+	})
+	f.runFlags.declare(command, settings.Technical)
+	command.Flags().Lookup("seeds").Usage = "how many seeds to run for each symbol's spread (default 1)"
+	return command
+}
+
+func (f *scanFlags) scanRequest() (request study.Request, until *market.Date, err error) {
+	f.given["strategy"], f.given["seeds"] = cmp.Or(f.given["strategy"], string(settings.Technical)), cmp.Or(f.given["seeds"], "1")
+	if f.given["strategy"] != string(settings.Technical) {
+		return request, nil, settings.Usagef("scan runs --strategy technical, not %s", f.given["strategy"])
+	}
+	if f.until != "" {
+		until = new(market.Date)
+		if *until, err = market.ParseDate(f.until); err != nil {
+			return request, nil, settings.Usagef("--select-until: %w", err)
+		}
+	}
+	// One technical agent has no use for --members, but a scan of many has.
+	alone := f.runFlags
+	alone.Members = ""
+	request, err = alone.request(settings.NewPoint)
+	request.Members = f.Members
+	return request, until, err
+}
+
+// ranker checks the flags, and returns the function that ranks and prints a scan.
+func (a *app) ranker(f *rankFlags) (func(*scan.Part) error, error) {
+	printer, err := a.printer(&f.output)
+	if err != nil {
+		return nil, err
+	}
+	if f.top < 0 {
+		return nil, settings.Usagef("--top: %d is below 0", f.top)
+	}
+	by, err := scan.FindColumn(f.sort)
+	return func(part *scan.Part) error {
+		result, err := scan.Rank(part, by, f.top)
+		if err != nil {
+			return err
+		}
+		defer a.warn(result.Warnings...)
+		return report.Print(printer, result, report.Scan, report.ScanRecords)
+	}, err
+}
+
+func (a *app) scan(ctx context.Context, f *scanFlags) error {
+	rank, err := a.ranker(&f.rankFlags)
+	if err != nil {
+		return err
+	}
+	request, until, err := f.scanRequest()
+	if err != nil {
+		return err
+	}
+	env, err := a.env(&f.inputFlags, false)
+	if err != nil {
+		return err
+	}
+	part, err := scan.Run(ctx, request, env, until, 0, 1)
+	if err != nil {
+		return err
+	}
+	return rank(part)
+}

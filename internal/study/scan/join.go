@@ -1,0 +1,60 @@
+package scan
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"qtrade/internal/market/load"
+	"qtrade/internal/study"
+)
+
+// Join makes one part of all the shards of a scan. names has the file that each came from.
+func Join(parts []*Part, names []string) (*Part, error) {
+	whole := &Part{Schema: study.Schema, Config: parts[0].Config, Until: parts[0].Until, Shards: 1}
+	seen := map[int]string{}
+	hashes := map[string]string{}
+	for i, p := range parts {
+		switch {
+		case p.Schema != study.Schema || p.Shard < 0 || p.Shard >= p.Shards || slices.ContainsFunc(p.Entries, (*Entry).damaged):
+			return nil, fmt.Errorf("%s is not a shard that this version of scan --shard wrote", names[i])
+		case p.Shards != parts[0].Shards || p.Config != whole.Config || !reflect.DeepEqual(p.Until, whole.Until):
+			return nil, fmt.Errorf("%s is a shard of another scan than %s: their settings differ", names[i], names[0])
+		case seen[p.Shard] != "":
+			return nil, fmt.Errorf("shard %d/%d is repeated: in %s and %s", p.Shard, p.Shards, seen[p.Shard], names[i])
+		}
+		seen[p.Shard] = names[i]
+		for _, source := range p.Sources {
+			if hash, known := hashes[source.Path]; !known {
+				hashes[source.Path], whole.Sources = source.Hash, append(whole.Sources, source)
+			} else if hash != source.Hash {
+				return nil, fmt.Errorf("%s is a shard of another scan: it read another %s", names[i], source.Path)
+			}
+		}
+		whole.Entries, whole.Warnings = append(whole.Entries, p.Entries...), append(whole.Warnings, p.Warnings...)
+		whole.Short, whole.Outside = append(whole.Short, p.Short...), append(whole.Outside, p.Outside...)
+	}
+	if missing := parts[0].Shards - len(parts); missing > 0 {
+		first := 0
+		for seen[first] != "" {
+			first++
+		}
+		return nil, fmt.Errorf("%d of the %d shards are missing, the first being %d/%d", missing, parts[0].Shards, first, parts[0].Shards)
+	}
+	whole.sort()
+	return whole, nil
+}
+
+func (e *Entry) damaged() bool {
+	return e == nil || e.Data.AboutBars == nil || e.T.Defined() && len(e.Null) != nullDraws
+}
+
+// sort takes out any trace of the order in which the work was done.
+func (p *Part) sort() {
+	slices.SortFunc(p.Entries, func(a, b *Entry) int { return strings.Compare(a.Symbol, b.Symbol) })
+	slices.SortStableFunc(p.Sources, func(a, b load.Source) int { return strings.Compare(a.Path, b.Path) })
+	slices.Sort(p.Short)
+	slices.Sort(p.Outside)
+	slices.Sort(p.Warnings)
+}

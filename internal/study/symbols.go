@@ -1,0 +1,98 @@
+package study
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"qtrade/internal/backtest"
+	"qtrade/internal/market"
+	"qtrade/internal/market/load"
+	"qtrade/internal/parallel"
+	"qtrade/internal/settings"
+)
+
+// SymbolWalk is what to do with each symbol of some data, as a study of its own.
+type SymbolWalk struct {
+	// Keep picks the symbols to read. If it is nil, all are.
+	Keep func(symbol string) bool
+	// Visit is called from several goroutines, in no set order. It may return a backtest.ShortError.
+	Visit func(s *Study, member market.Spells) error
+	// Short is told, one at a time, of the symbols that have too few bars for a run.
+	Short func(symbol string)
+}
+
+// EachSymbol runs a request of the technical strategy on each symbol alone, holding only a few in memory.
+// The Provenance of each study has only what concerns that symbol.
+func EachSymbol(ctx context.Context, request Request, env Env, walk SymbolWalk) (Provenance, error) {
+	if err := request.checkStart(); err != nil {
+		return Provenance{}, err
+	}
+	// It reads what multiagent does: the same columns, of many symbols, with their membership.
+	l := &loader{Inputs: request.Inputs, Env: env, grid: request.Grid, first: request.Grid.Point(0)}
+	l.first.Strategy = settings.MultiAgent
+	if err := l.Check(&l.first); err != nil {
+		return Provenance{}, err
+	}
+	env.Meter.Begin("scanning", 0)
+	var (
+		lock  sync.Mutex
+		jumps []*market.Series
+	)
+	err := l.eachSeries(ctx, walk.Keep, func(series *market.Series, side backtest.Data) error {
+		s := &Study{Request: request, Env: Env{Workers: 1}}
+		s.Grid, s.Generated = request.Grid.Clone(), l.Generated
+		var unsettled []*market.Series
+		err := s.setBars(backtest.Data{Series: []*market.Series{series}, Benchmark: side.Benchmark})
+		if err == nil {
+			if unsettled = append(s.usedJumps(), s.benchmarkJumps()...); unsettled == nil {
+				s.labelInSample()
+				err = walk.Visit(s, side.Members.Of(series.Symbol))
+			}
+		}
+		env.Meter.Add(1)
+		lock.Lock()
+		defer lock.Unlock()
+		if jumps = append(jumps, unsettled...); errors.As(err, new(backtest.ShortError)) {
+			walk.Short(series.Symbol)
+			return nil
+		}
+		return err
+	})
+	if err != nil {
+		return Provenance{}, err
+	}
+	// The benchmark is there once for each symbol, and the longest list is that of the longest run.
+	slices.SortFunc(jumps, func(a, b *market.Series) int {
+		if a.Symbol == b.Symbol {
+			return len(b.Jumps) - len(a.Jumps)
+		}
+		return strings.Compare(a.Symbol, b.Symbol)
+	})
+	return l.Provenance, load.JumpError(slices.CompactFunc(jumps, func(a, b *market.Series) bool { return a.Symbol == b.Symbol }), nil)
+}
+
+func (l *loader) eachSeries(ctx context.Context, keep func(string) bool, visit func(*market.Series, backtest.Data) error) error {
+	if len(l.Data) == 0 {
+		data, err := l.bars(ctx)
+		if err != nil {
+			return err
+		}
+		kept := slices.DeleteFunc(data.Series, func(s *market.Series) bool { return keep != nil && !keep(s.Symbol) })
+		return parallel.Each(ctx, l.Workers, len(kept), func(i int) error { return visit(kept[i], data) })
+	}
+	o, err := l.barOptions()
+	if err != nil {
+		return err
+	}
+	side, err := l.sideData(ctx, o.Splits)
+	if err != nil {
+		return err
+	}
+	o.Keep = keep
+	origin, err := load.EachSeries(ctx, l.Data, o, func(s *market.Series) error { return visit(s, side) })
+	l.add(origin, "")
+	return err
+}
