@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"qtrade/internal/market"
 	"qtrade/internal/state"
 )
 
@@ -57,7 +58,7 @@ func (r *ranker) returnTo(name int32, end int) float64 {
 func (r *ranker) known(name int32, day int) float64 {
 	series, latest := r.Series[name], &r.latest[name]
 	if r.Side != nil {
-		for values := r.Side[series.Symbol]; latest.passed < len(values) && values[latest.passed].Date <= r.days[day]; latest.passed++ {
+		for values := market.Lookup(r.Side, series.Symbol); latest.passed < len(values) && values[latest.passed].Date <= r.days[day]; latest.passed++ {
 			latest.value = values[latest.passed].Value
 		}
 		return latest.value

@@ -62,12 +62,16 @@ func (m *Market) reviewMembers() error {
 	}
 	var missing []string
 	priced := 0
+	hasPrices := func(symbol string) bool {
+		_, found := findSymbol(m.Series, symbol)
+		return found
+	}
 	for _, symbol := range slices.Sorted(maps.Keys(m.Members)) {
 		inRun := func(s market.Spell) bool { return s.Start <= m.days[m.lastDay] && s.End > m.days[m.firstDay] }
 		if !slices.ContainsFunc(m.Members[symbol], inRun) {
 			continue
 		}
-		if _, found := findSymbol(m.Series, symbol); found {
+		if slices.ContainsFunc([]string{symbol, strings.ToUpper(symbol), strings.ToLower(symbol)}, hasPrices) {
 			priced++
 		} else {
 			missing = append(missing, symbol)

@@ -16,7 +16,7 @@ func (m Members) Of(symbol string) Spells {
 	if m == nil {
 		return Spells{{Earliest, Latest}}
 	}
-	return m[symbol]
+	return Lookup(m, symbol)
 }
 
 // Contain reports whether the symbol is a member on a date.

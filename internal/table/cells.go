@@ -126,7 +126,7 @@ func (s *scanner) readNumbers(r *run, column int, tolerate Tolerance, out []floa
 			}
 		}
 		if !ok {
-			if value = math.NaN(); tolerate != AnyText && s.frame.Time[r.row+i] != stamp.None {
+			if value = math.NaN(); !tolerate.takesAsMissing(cell) && s.frame.Time[r.row+i] != stamp.None {
 				s.failCell(r, i, column, errNumber)
 			}
 		}

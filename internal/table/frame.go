@@ -33,11 +33,15 @@ type Tolerance uint8
 
 // The tolerances.
 const (
-	// AnyText reads what is not a number as missing.
-	AnyText Tolerance = iota + 1
+	// LetterCode reads a single letter as missing.
+	LetterCode Tolerance = iota + 1
 	// StraySpace closes up one space in a decimal, as in "2 33.53". It is for callers that can check the value.
 	StraySpace
 )
+
+func (t Tolerance) takesAsMissing(cell []byte) bool {
+	return t == LetterCode && len(cell) == 1 && cell[0]|0x20-'a' < 26
+}
 
 // Frame holds what a Plan asked for. Row i is line FirstLine+i of the file; a line that holds
 // no data, such as a blank one, has the time stamp.None and nothing of meaning in its other columns.

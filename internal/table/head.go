@@ -3,10 +3,7 @@ package table
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"strings"
-
-	"qtrade/internal/table/number"
 )
 
 const (
@@ -77,7 +74,7 @@ func firstRow(text []byte) (row []byte, whole bool) {
 		if bytes.Count(row, []byte{'"'})%2 == 0 {
 			return row, true
 		}
-		if opening := bytes.LastIndexByte(first, '"'); opening > 0 && !strings.ContainsRune(",;\t|", rune(first[opening-1])) {
+		if !opensCell(first) {
 			break
 		}
 		next, _, _ := bytes.Cut(text[len(row)+1:], newline)
@@ -86,21 +83,32 @@ func firstRow(text []byte) (row []byte, whole bool) {
 	return first, whole
 }
 
+// opensCell reports whether a line has a quote at the start of a cell.
+func opensCell(line []byte) bool {
+	for i, b := range line {
+		if b == '"' && (i == 0 || strings.IndexByte(",;\t|", line[i-1]) >= 0) {
+			return true
+		}
+	}
+	return false
+}
+
 // findSeparator picks the character that splits the most lines into one number of cells. The comma loses
-// a tie, and a near one, as it may be a decimal mark; and one odd line, such as a title, outvotes nothing.
+// a tie, as it may be a decimal mark; and a lead of a few lines, which may be titles, counts only with more cells.
 func findSeparator(lines [][]byte) byte {
-	best, bestVotes := byte(','), 0
+	best, bestVotes, bestCount := byte(','), 0, 0
 	for _, separator := range []byte("\t;|,") {
 		tally := map[int]int{}
-		votes := 0
+		votes, count := 0, 0
 		for _, line := range lines {
 			if n := countOutsideQuotes(line, separator); n > 0 {
-				tally[n]++
-				votes = max(votes, tally[n])
+				if tally[n]++; tally[n] > votes {
+					votes, count = tally[n], n
+				}
 			}
 		}
-		if 2*votes > 3*bestVotes {
-			best, bestVotes = separator, votes
+		if 2*votes > 3*bestVotes || votes > bestVotes && count > bestCount {
+			best, bestVotes, bestCount = separator, votes, count
 		}
 	}
 	if bestVotes == 0 && countOutsideQuotes(bytes.TrimSpace(lines[0]), ' ') > 0 {
@@ -154,34 +162,6 @@ func trim(cell []byte) []byte {
 // isBlank reports whether a line holds nothing but separators, or a Markdown fence.
 func isBlank(line []byte) bool {
 	return len(bytes.TrimLeft(line, " \t\r\n,;|\"\x1a")) == 0 || bytes.HasPrefix(line, []byte("```"))
-}
-
-// FindMark settles the decimal mark of some columns from the first thousand or so rows, starting at Head[first].
-func (f *File) FindMark(first int, columns []int) (number.Mark, error) {
-	if f.separator == ',' && !f.quotes || first >= len(f.Head) {
-		return number.Point, nil
-	}
-	var doubt error
-	text := f.pending[f.Head[first].start:min(len(f.pending), f.Head[first].start+headBytes/16)]
-	line := f.Head[first].Line
-	for row := range bytes.Lines(text) {
-		if !bytes.HasSuffix(row, newline) && (f.rest != nil || len(text) == headBytes/16) {
-			break
-		}
-		for column, cell := range split(string(row), f.separator) {
-			if _, wanted := slices.BinarySearch(columns, column); !wanted {
-				continue
-			}
-			if mark := number.Evidence([]byte(cell)); mark != 0 {
-				return mark, nil
-			}
-			if _, ok := number.Comma.Parse([]byte(cell)); ok && doubt == nil && f.separator != ',' && strings.Contains(cell, ",") {
-				doubt = f.Errorf(line, "the comma in %s may mark decimals or thousands; give --columns decimal=comma or decimal=point", Quote(cell))
-			}
-		}
-		line++
-	}
-	return number.Point, doubt
 }
 
 // Quote quotes text from a file for a one-line message, cut short if it is long.

@@ -112,7 +112,7 @@ func (r *parquetReading) readNumbers(g rowGroup, column int, tolerate Tolerance,
 	if kind := r.file.parquet.columns[column].kind; kind != parquet.Double && kind != parquet.Float {
 		return r.readText(g, column, func(row int, cell []byte) error {
 			var ok bool
-			if out[row*step], ok = r.plan.Mark.Parse(cell); !ok && tolerate != AnyText {
+			if out[row*step], ok = r.plan.Mark.Parse(cell); !ok && !tolerate.takesAsMissing(cell) {
 				return errNumber
 			} else if !ok {
 				out[row*step] = math.NaN()

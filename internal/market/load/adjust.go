@@ -10,6 +10,7 @@ import (
 
 	"qtrade/internal/market"
 	"qtrade/internal/market/load/layout"
+	"qtrade/internal/table/stamp"
 )
 
 // An overnight gap past these ratios may be a split.
@@ -26,6 +27,43 @@ type Split struct {
 
 // Splits holds each symbol's splits, oldest first.
 type Splits map[string][]Split
+
+// delist folds a delisting return into its row's close. Leaving it out would hide the worst losses.
+func (d *draft) delist() {
+	if d.numbers[layout.Delisting] == nil {
+		return
+	}
+	// A total loss leaves a trace of a price, as prices must be positive.
+	const leastLeft = 1e-6
+	d.take(d.order())
+	closes, returns, lows, highs := d.numbers[layout.Close], d.numbers[layout.Return], d.numbers[layout.Low], d.numbers[layout.High]
+	last, applied := math.NaN(), 0
+	for i, final := range d.numbers[layout.Delisting] {
+		if d.times[i] == stamp.None {
+			continue
+		}
+		priced := isNumber(closes[i])
+		if priced {
+			last = closes[i]
+		}
+		if !(final >= -1) || !isNumber(last) {
+			continue
+		}
+		left := max(1+final, leastLeft)
+		closes[i] = last * left
+		if returns != nil && priced && returns[i] > -1 {
+			returns[i] = float64((1+returns[i])*left) - 1
+		} else if returns != nil {
+			returns[i] = math.NaN()
+		}
+		if lows != nil && highs != nil {
+			lows[i], highs[i] = min(lows[i], closes[i]), max(highs[i], closes[i])
+		}
+		applied++
+	}
+	d.numbers[layout.Delisting] = nil
+	d.warn(warnDelisted, d.symbol, applied)
+}
 
 // adjust carries the prices over splits and dividends, by the file's own columns or else by the declared splits.
 func (d *draft) adjust() error {
@@ -76,13 +114,13 @@ func (d *draft) adjustedCloses() []float64 {
 
 // applySplits reports whether it changed anything.
 func (d *draft) applySplits() (changed bool) {
-	splits := d.Splits[d.symbol]
+	splits := market.Lookup(d.Splits, d.symbol)
 	if len(splits) == 0 {
 		return false
 	}
 	clock := d.clock(d.zone)
 	for _, split := range splits {
-		before := clock.Search(split.Date)
+		before := d.barsBefore(split, &clock)
 		if split.Ratio == 1 || before == 0 {
 			continue
 		}
@@ -104,6 +142,28 @@ func (d *draft) applySplits() (changed bool) {
 	return changed
 }
 
+// isNight reports whether the market shut before row i, though the date did not change. In UTC, a New York
+// evening runs past midnight.
+func (d *draft) isNight(i int) bool {
+	return d.zoned && d.zone == nil && d.offsets == nil && d.times[i]-d.times[i-1] >= int64(4*time.Hour)
+}
+
+// barsBefore counts the bars ahead of a split: those of earlier dates, and any of its own date that precede the night it fits best.
+func (d *draft) barsBefore(split Split, clock *market.Clock) int {
+	closes := d.numbers[layout.Close]
+	misfit := func(i int) float64 {
+		move := closes[i] * split.Ratio / closes[max(i, 1)-1]
+		return max(move, 1/move)
+	}
+	before, end := clock.Span(split.Date, split.Date)
+	for i := before + 1; i < end; i++ {
+		if d.isNight(i) && misfit(i) < misfit(before) {
+			before = i
+		}
+	}
+	return before
+}
+
 // findJumps lists the overnight gaps that may be splits and that nothing has settled.
 func (d *draft) findJumps(s *market.Series) (jumps []market.Jump) {
 	if d.adjusted || d.Adjusted || d.spans[0].vendor.NeverCloses {
@@ -119,11 +179,15 @@ func (d *draft) findJumps(s *market.Series) (jumps []market.Jump) {
 			continue
 		}
 		eve, date := s.Date(i), s.Date(i+1)
-		declared := slices.IndexFunc(d.Splits[d.symbol], func(split Split) bool { return eve < split.Date && split.Date <= date })
-		if declared >= 0 && d.Splits[d.symbol][declared].Ratio != 1 {
+		if eve == date && !d.isNight(i+1) {
+			continue
+		}
+		splits := market.Lookup(d.Splits, d.symbol)
+		declared := slices.IndexFunc(splits, func(split Split) bool { return min(eve, date-1) < split.Date && split.Date <= date })
+		if declared >= 0 && splits[declared].Ratio != 1 {
 			d.warn(warnSplitMisfit, d.symbol, 1)
 		}
-		if declared < 0 && eve != date {
+		if declared < 0 {
 			jumps = append(jumps, market.Jump{Date: date, Before: before, After: after, Place: d.place(i + 1)})
 		}
 	}

@@ -19,6 +19,8 @@ import (
 // MaxSymbols is the most symbols that one load may hold.
 const MaxSymbols = table.MaxLabels
 
+var errManySymbols = fmt.Errorf("the data has more than the limit of %d symbols", MaxSymbols)
+
 // Bars reads files, folders, globs or "-" into one series a symbol, in byte order of symbol.
 func Bars(ctx context.Context, paths []string, o Options) ([]*market.Series, Origin, error) {
 	l, inputs, err := start(paths, o)
@@ -73,7 +75,11 @@ func (l *loader) visitGroups(ctx context.Context, groups [][]source.Input, visit
 			series, err := l.build(ctx, symbols[i], bySymbol[symbols[i]], max(1, workers/len(symbols)))
 			lock.Lock()
 			visited[symbols[i]] = series != nil
+			tooMany := len(visited) > MaxSymbols
 			lock.Unlock()
+			if tooMany {
+				return errManySymbols
+			}
 			if series == nil {
 				return err
 			}
@@ -81,6 +87,7 @@ func (l *loader) visitGroups(ctx context.Context, groups [][]source.Input, visit
 		})
 	})
 	if err == nil {
+		l.warnOfCase(maps.Keys(visited))
 		err = l.requireSymbols(visited)
 	}
 	return l.origin(), err
@@ -100,7 +107,7 @@ func (l *loader) readGroup(ctx context.Context, inputs []source.Input, alone boo
 		}
 	}
 	if err == nil && len(bySymbol) > MaxSymbols {
-		err = fmt.Errorf("the data has more than the limit of %d symbols", MaxSymbols)
+		err = errManySymbols
 	}
 	return bySymbol, err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"qtrade/internal/market"
 	"qtrade/internal/market/load/layout"
@@ -47,7 +48,11 @@ func isRising(times []int64) bool {
 	return true
 }
 
+// isSpread reports whether the symbol has a price that cannot be traded on, and is not plainly one instrument's.
 func (d *draft) isSpread() bool {
+	if !strings.ContainsAny(d.symbol, "-: ") && strings.Trim(d.symbol, "0123456789") != "" {
+		return false
+	}
 	notPositive := func(price float64) bool { return price <= 0 }
 	return d.spans[0].vendor.Spreads && slices.ContainsFunc(d.numbers[:layout.Volume], func(prices []float64) bool {
 		return slices.ContainsFunc(prices, notPositive)

@@ -3,6 +3,7 @@ package load
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -67,6 +68,11 @@ const (
 	warnSplitMisfit  warning = "declared splits that leave a large gap; check that the ratio is new shares per old"
 	warnHoursUnused  warning = "symbols with daily bars, to which --hours does not apply"
 	warnMended       warning = "numbers read without the stray space inside them"
+	warnDelisted     warning = "closes that include a delisting return"
+	warnLetterCase   warning = "symbols kept apart from another that differs only in letter case"
+	warnMixedBooks   warning = "files of different names whose snapshots interleave, read as one book"
+	warnNoSnapshot   warning = "updates left out for coming before the first full book"
+	warnPartBook     warning = "files of updates with no full book to start from, whose first snapshots lack resting orders"
 	warnCrossed      warning = "crossed snapshots left out"
 	warnOneSided     warning = "snapshots left out for lacking a bid or an ask"
 	warnShallow      warning = "snapshots with empty levels, kept with size 0 there"
@@ -101,6 +107,19 @@ func (l *log) warn(w warning, symbol string, count int) {
 		l.counts[w] = map[string]int{}
 	}
 	l.counts[w][symbol] += count
+}
+
+// warnOfCase names the symbols that may be one symbol typed in two ways.
+func (l *log) warnOfCase(symbols iter.Seq[string]) {
+	spellings := map[string]int{}
+	for symbol := range symbols {
+		spellings[strings.ToUpper(symbol)]++
+	}
+	for symbol := range symbols {
+		if spellings[strings.ToUpper(symbol)] > 1 {
+			l.warn(warnLetterCase, symbol, 1)
+		}
+	}
 }
 
 // fault lists a fault for a checker. For anyone else, one of the grave kinds is an error.

@@ -130,16 +130,17 @@ func (l *loader) planColumns(found *layout.Layout, columns *layout.Columns) {
 		// The split rule looks at the open, and must not depend on what was asked for.
 		layout.Open: l.Want&Open != 0 || unadjusted && !found.Adjusted && !found.NeverCloses,
 		layout.High: l.Want&HighLow != 0, layout.Low: l.Want&HighLow != 0, layout.Volume: l.Want&Volume != 0,
-		layout.Close: true, layout.AdjClose: true, layout.Extra: true, layout.Return: unadjusted, layout.Factor: unadjusted,
+		layout.Close: true, layout.AdjClose: true, layout.Extra: true,
+		layout.Return: true, layout.Delisting: true, layout.Factor: true,
 	}
 	for role := range layout.BarRoles {
 		if !needed[role] {
 			columns[role] = table.Absent
 		} else if columns[role] != table.Absent {
 			column := table.Numbers{Columns: []int{columns[role]}}
-			if role == layout.Return {
+			if role == layout.Return || role == layout.Delisting {
 				// CRSP puts letter codes where it has no return.
-				column.Tolerate = table.AnyText
+				column.Tolerate = table.LetterCode
 			}
 			found.Plan.Numbers = append(found.Plan.Numbers, column)
 		}

@@ -28,12 +28,13 @@ type sideFile struct {
 	*loader
 	file *table.File
 	rows []table.Row
-	mark number.Mark
+	// mark is the decimal mark, unless there is a doubt about it.
+	mark      number.Mark
+	markDoubt error
 }
 
 // readRecords reads a side file into records of text. The last field is the one that may hold numbers.
 func readRecords[Record memberRecord | valueRecord](path, kind string, o Options, fields ...field) (*sideFile, []Record, error) {
-	o.Columns = ""
 	l, inputs, err := start([]string{path}, o)
 	if err != nil {
 		return nil, nil, err
@@ -51,21 +52,18 @@ func readRecords[Record memberRecord | valueRecord](path, kind string, o Options
 		return nil, nil, err
 	}
 	f := &sideFile{loader: l, file: file}
-	if f.rows, err = file.Rows(header + 1); err != nil {
+	if err := f.readRows(header, columns[0]); err != nil {
 		return nil, nil, err
 	}
-	if f.mark, err = file.FindMark(header+1, columns[len(columns)-1:]); err != nil {
-		// A ratio or a score is not written with thousands.
-		f.mark = number.Comma
+	if f.mark, f.markDoubt = file.FindMark(header+1, columns[len(columns)-1:]); f.markDoubt != nil && l.hints.Mark != 0 {
+		// --columns is meant for the prices, so it has a say only here.
+		f.mark, f.markDoubt = l.hints.Mark, nil
 	}
 	cells := cellReader{nil}
 	for _, field := range fields {
 		cells[0] = append(cells[0], field.tag)
 	}
 	for _, row := range f.rows {
-		if width := file.Head[header].Width(); row.Width() > width {
-			return nil, nil, file.Errorf(row.Line, "the row has %d cells, not %d; a cell that holds the separator needs quotes", row.Width(), width)
-		}
 		record := make([]string, len(columns))
 		for i, column := range columns {
 			record[i] = row.Cell(column)
@@ -79,6 +77,31 @@ func readRecords[Record memberRecord | valueRecord](path, kind string, o Options
 	var records []Record
 	err = gocsv.UnmarshalCSV(&cells, &records)
 	return f, records, err
+}
+
+// readRows keeps the rows below the header, less any repeat of it and a row of units.
+func (f *sideFile) readRows(header, symbolColumn int) error {
+	rows, err := f.file.Rows(header + 1)
+	if err != nil {
+		return err
+	}
+	names := f.file.Head[header]
+	if len(rows) > 0 && rows[0].Cell(symbolColumn) == "" && !strings.ContainsAny(strings.Join(rows[0].Cells, ""), "0123456789") {
+		rows = rows[1:]
+	}
+	f.rows = slices.DeleteFunc(rows, func(row table.Row) bool { return slices.Equal(row.Cells, names.Cells) })
+	// Some programs leave off the blanks that end a row. Where others are written, a short row has lost something.
+	width := names.Width()
+	writesBlanks := slices.ContainsFunc(f.rows, func(row table.Row) bool { return len(row.Cells) >= width && row.Width() < width })
+	for _, row := range f.rows {
+		if row.Width() > width {
+			return f.file.Errorf(row.Line, "the row has %d cells, not %d; a cell that holds the separator needs quotes", row.Width(), width)
+		}
+		if len(row.Cells) < width && writesBlanks {
+			return f.file.Errorf(row.Line, "the row is cut off: it has %d of %d cells", len(row.Cells), width)
+		}
+	}
+	return nil
 }
 
 // findFields returns the first row of the head that names every field, and the fields' columns.

@@ -56,6 +56,14 @@ func (l *loader) replay(ctx context.Context, s *snapshots, frame *table.Frame) e
 	updates := timeline{times: s.times, offsets: s.offsets}
 	rows := countUp(len(s.times), len(s.times))
 	rows = slices.DeleteFunc(rows, func(row int32) bool { return s.times[row] == stamp.None })
+	isBid, isSnapshot := meanings(frame.Labels[0], "bid buy b", "ask sell a s"), meanings(frame.Labels[1], "true 1", "false 0")
+	// Until a full book has come, the best prices are not known.
+	if first := slices.IndexFunc(rows, func(row int32) bool { return isSnapshot[frame.Labels[1].IDs[row]] != no }); first >= 0 {
+		rows = rows[first:]
+		l.warn(warnNoSnapshot, "", first)
+	} else if len(rows) > 0 {
+		l.warn(warnPartBook, "", 1)
+	}
 	// The book is read after these updates.
 	var reads []int32
 	for k, row := range rows {
@@ -65,7 +73,6 @@ func (l *loader) replay(ctx context.Context, s *snapshots, frame *table.Frame) e
 	}
 	depth := min(cmp.Or(l.Depth, replayDepth), layout.MaxDepth)
 	levels := asLevels(table.Make[float64](4 * depth * len(reads)))[:0]
-	isBid, isSnapshot := meanings(frame.Labels[0], "bid buy b", "ask sell a s"), meanings(frame.Labels[1], "true 1", "false 0")
 	var bids, asks ladder
 	deepest, inSnapshot, pending := 1, false, reads
 	for k, row := range rows {

@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"qtrade/internal/market"
 	"qtrade/internal/market/load/layout"
+	"qtrade/internal/table"
 )
 
 // draft is one symbol's bars on their way to being a series.
@@ -28,6 +31,10 @@ func (l *loader) build(ctx context.Context, symbol string, pieces []piece, worke
 	if err != nil {
 		return nil, err
 	}
+	if strings.ContainsFunc(symbol, unicode.IsControl) {
+		return nil, fmt.Errorf("%s: the symbol %s has a control character in it", d.place(0), table.Quote(symbol))
+	}
+	d.delist()
 	if !d.isClean(ctx, workers) {
 		if d.isSpread() {
 			l.warn(warnSpread, symbol, 1)

@@ -11,6 +11,7 @@ import (
 	"qtrade/internal/market"
 	"qtrade/internal/market/load/layout"
 	"qtrade/internal/table"
+	"qtrade/internal/table/number"
 )
 
 type memberRecord struct {
@@ -59,6 +60,7 @@ func Members(path string, o Options) (market.Members, Origin, error) {
 	for _, spells := range members {
 		slices.SortFunc(spells, func(a, b market.Spell) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End)) })
 	}
+	f.warnOfCase(maps.Keys(members))
 	return members, f.origin(), nil
 }
 
@@ -82,30 +84,34 @@ func SideValues(path, column string, o Options) (market.SideValues, Origin, erro
 	if layout.Key(column) == "" {
 		return nil, Origin{}, fmt.Errorf("%q is not the name of a column", column)
 	}
-	return readValues(path, "side values", layout.Key(column), o, func(f *sideFile, cell string) (float64, error) {
+	return readValues(path, "side values", layout.Key(column), o, func(f *sideFile, line int, cell string) (float64, error) {
+		if f.markDoubt != nil {
+			return 0, f.markDoubt
+		}
 		value, ok := f.mark.Parse([]byte(cell))
 		if !ok {
-			return 0, fmt.Errorf("%s %s is not a number", column, table.Quote(cell))
+			return 0, f.file.Errorf(line, "%s %s is not a number", column, table.Quote(cell))
 		}
 		return value, nil
 	})
 }
 
 // ratio reads 4, 4:1, 4/1 or 4-for-1.
-func (f *sideFile) ratio(cell string) (float64, error) {
+func (f *sideFile) ratio(line int, cell string) (float64, error) {
 	after, before, isPair := strings.Cut(strings.NewReplacer("/", ":", "-for-", ":", " for ", ":").Replace(cell), ":")
 	if !isPair {
-		before = "1"
+		// A lone ratio is not written with thousands.
+		after, before = strings.Replace(after, ",", ".", 1), "1"
 	}
-	a, _ := f.mark.Parse([]byte(strings.TrimSpace(after)))
-	b, _ := f.mark.Parse([]byte(strings.TrimSpace(before)))
+	a, _ := number.Point.Parse([]byte(strings.TrimSpace(after)))
+	b, _ := number.Point.Parse([]byte(strings.TrimSpace(before)))
 	if ratio := a / b; b > 0 && ratio >= 1e-9 && ratio <= 1e9 {
 		return ratio, nil
 	}
-	return 0, fmt.Errorf("ratio %s is not a positive number of new shares per old, such as 4, 0.1 or 3:2", table.Quote(cell))
+	return 0, f.file.Errorf(line, "ratio %s is not a positive number of new shares per old, such as 4, 0.1 or 3:2", table.Quote(cell))
 }
 
-func readValues(path, kind, aliases string, o Options, parse func(*sideFile, string) (float64, error)) (market.SideValues, Origin, error) {
+func readValues(path, kind, aliases string, o Options, parse func(f *sideFile, line int, cell string) (float64, error)) (market.SideValues, Origin, error) {
 	f, records, err := readRecords[valueRecord](path, kind, o,
 		field{"symbol", symbolAliases}, field{"date", "date timestamp ex_date effective_date day time"}, field{"value", aliases})
 	if err != nil {
@@ -121,11 +127,11 @@ func readValues(path, kind, aliases string, o Options, parse func(*sideFile, str
 	}
 	bySymbol := map[string]map[market.Date]float64{}
 	for i, record := range records {
-		value, err := parse(f, record.Value)
+		value, err := parse(f, f.rows[i].Line, record.Value)
 		earlier, repeated := bySymbol[record.Symbol][dates[i]]
 		switch line := f.rows[i].Line; {
 		case err != nil:
-			return nil, Origin{}, f.file.Errorf(line, "%w", err)
+			return nil, Origin{}, err
 		case dates[i] == market.Latest:
 			return nil, Origin{}, f.file.Errorf(line, "%q has no date", record.Symbol)
 		case math.IsNaN(value):
@@ -143,5 +149,6 @@ func readValues(path, kind, aliases string, o Options, parse func(*sideFile, str
 			values[symbol] = append(values[symbol], market.Dated{Date: date, Value: byDate[date]})
 		}
 	}
+	f.warnOfCase(maps.Keys(values))
 	return values, f.origin(), nil
 }

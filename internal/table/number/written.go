@@ -69,7 +69,7 @@ func (m Mark) Parse(cell []byte) (float64, bool) {
 	return value, true
 }
 
-// cutSigns takes off one sign, and currency signs at either end.
+// cutSigns takes off currency signs at either end and one sign, which accountants write last or as brackets.
 func cutSigns(cell []byte) (negative bool, rest []byte) {
 	if len(cell) > 0 && isDigit(cell[0]) && isDigit(cell[len(cell)-1]) {
 		return false, cell
@@ -78,6 +78,11 @@ func cutSigns(cell []byte) (negative bool, rest []byte) {
 	cell = bytes.TrimFunc(cell, ornament)
 	if sign, size := utf8.DecodeRune(cell); sign == '-' || sign == '−' || sign == '+' {
 		return sign != '+', bytes.TrimLeftFunc(cell[size:], ornament)
+	}
+	if last := len(cell) - 1; last > 0 && cell[0] == '(' && cell[last] == ')' {
+		return true, bytes.TrimFunc(cell[1:last], ornament)
+	} else if last > 0 && cell[last] == '-' {
+		return true, bytes.TrimRightFunc(cell[:last], ornament)
 	}
 	return false, cell
 }

@@ -184,7 +184,7 @@ func isData(name string) bool { return Stem(name) != name && !isClutter(name) }
 
 func isClutter(name string) bool {
 	name = strings.ToLower(name)
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "__macosx" ||
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "__macosx" || name == "symbology.csv" ||
 		strings.Contains(name, "readme") || strings.HasPrefix(name, "license")
 }
 

@@ -109,6 +109,10 @@ func (c *cursor) date(order Order) (Stamp, error) {
 	if first.digits == 8 || first.digits == 12 || first.digits == 14 {
 		c.at = start + 8
 		date, _ := (&cursor{text: c.text[start:c.at]}).number()
+		// A column of such dates with a blank in it comes out of pandas as floats.
+		if rest := c.text[c.at:]; len(rest) == 2 && (rest[0] == '.' || rest[0] == ',') && rest[1] == '0' {
+			c.at += 2
+		}
 		return midnight(part{int(date / 1e4), 4}, int(date/100%100), int(date%100))
 	}
 	dashed := c.accept('-')
@@ -186,6 +190,8 @@ func (c *cursor) clock() (int64, bool) {
 				nanos = c.fraction()
 			}
 		}
+	case digits == 2 && hour >= 1 && hour <= 12 && len(c.text) == c.at+3 && c.text[c.at+2]|0x20 == 'm' && c.accept('-'):
+		// 09-PM, in the older files of CryptoDataDownload.
 	case digits == 5 || digits == 6:
 		hour, minute, second = hour/1e4, hour/100%100, hour%100
 	case digits == 3 || digits == 4 || digits == 1 && hour == 0:

@@ -109,11 +109,11 @@ func unitOf(name string) time.Duration {
 // One cell alone cannot: 19700901 is both a date and a second of 1970.
 func (f Format) Fit(name string, cells []string) Format {
 	name = strings.ToLower(name)
-	var numbers, calendar, serials int
+	var numbers, calendar, serials, minutes int
 	var largest int64
-	early := false
+	early, recurring := false, false
 	for _, cell := range cells {
-		whole, _, ok := splitNumber([]byte(cell))
+		whole, billionths, ok := splitNumber([]byte(cell))
 		if !ok {
 			continue
 		}
@@ -121,10 +121,13 @@ func (f Format) Fit(name string, cells []string) Format {
 		if _, err := (&Parser{Format: Format{Order: f.Order, layout: f.layout}}).spelled([]byte(cell)); err == nil {
 			calendar++
 		}
-		// With a fraction, a column of times is more likely in seconds since midnight.
-		if whole >= 10_000 && whole < 80_000 && strings.Contains(name, "dat") {
+		if whole >= 10_000 && whole < 80_000 {
 			serials++
 		}
+		if (billionths*1440+1e6)%1e9 < 2e6 {
+			minutes++
+		}
+		recurring = recurring || billionths%1e4 != 0
 		largest = max(largest, whole, -whole)
 		early = early || whole < tenYears*int64(time.Second/unitFor(whole))
 	}
@@ -132,7 +135,8 @@ func (f Format) Fit(name string, cells []string) Format {
 	case numbers == 0 && f.Count != SinceMidnight:
 		f.Count = Calendar
 	case f.Count != Calendar || calendar == numbers:
-	case serials == numbers:
+	// Seconds since midnight are of the same size, but their fractions are not whole minutes of a day.
+	case serials == numbers && (strings.Contains(name, "dat") || minutes == numbers && recurring):
 		f.Count = Serial
 	case largest >= 1e8 && (2*calendar < numbers || largest >= 1e9 && largest < 1e11):
 		f.Count = Epoch

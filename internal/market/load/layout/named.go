@@ -104,7 +104,8 @@ func (l *Layout) findVendor(shape string) Vendor {
 	name, header := strings.ToLower(source.Stem(l.file.Path)), strings.Join(l.keys, " ")
 	for i := range vendors {
 		v := &vendors[i]
-		if !fitsShape(shape, v.Shape) || v.Exactly != "" && v.Exactly != header || v.Separator != 0 && v.Separator != l.file.Separator() {
+		if !fitsShape(shape, v.Shape) || v.Exactly != "" && v.Exactly != header || v.Separator != 0 && v.Separator != l.file.Separator() ||
+			v.Widest != 0 && len(l.keys) > v.Widest {
 			continue
 		}
 		fits := true
@@ -136,8 +137,22 @@ func (l *Layout) pick(role Role) int {
 		}
 	}
 	if role == Volume && best == table.Absent {
-		// The first of Volume BTC and Volume USD.
-		return slices.IndexFunc(l.keys, func(key string) bool { return strings.HasPrefix(key, "volume") && key != "volumema" })
+		return l.baseVolume()
+	}
+	return best
+}
+
+// baseVolume chooses among such as Volume BTC and Volume USD: the one that starts the symbol, or else the first.
+func (l *Layout) baseVolume() int {
+	var symbol string
+	if column := l.pick(Symbol); column != table.Absent && len(l.data()) > 0 {
+		symbol = Key(l.data()[0].Cell(column))
+	}
+	best := table.Absent
+	for column, key := range l.keys {
+		if unit, ok := strings.CutPrefix(key, "volume"); ok && unit != "ma" && (best == table.Absent || strings.HasPrefix(symbol, unit)) {
+			best = column
+		}
 	}
 	return best
 }
@@ -205,6 +220,9 @@ func (l *Layout) findTime() {
 	first := l.data()[0]
 	if c[Time] == table.Absent && isDate(first.Cell(0)) {
 		c[Time] = 0
+	} else if c[Time] == table.Absent {
+		// In Parquet, pandas puts an index with no name last.
+		c[Time] = slices.Index(l.keys, "indexlevel0")
 	}
 	clock := slices.IndexFunc(l.keys, func(key string) bool { return hasWord("time timeutc hour minute timeofday", key) })
 	if c[Time] == table.Absent || c[Clock] != table.Absent || l.hints.Columns[Clock] != "" || clock < 0 || clock == c[Time] {

@@ -22,8 +22,10 @@ const (
 	AdjClose
 	Volume
 	Extra
-	// Return is the total return since the row before, and Factor what to divide prices by to adjust them.
+	// Return is the total return since the row before, Delisting what holders made after the last price,
+	// and Factor what to divide prices by to adjust them.
 	Return
+	Delisting
 	Factor
 	Time
 	// Clock is the time of day, where Time is a date alone.

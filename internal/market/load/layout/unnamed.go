@@ -57,7 +57,13 @@ func (l *Layout) asHeaderless(first int) error {
 		l.useNames(make([]string, row.Width()))
 		return l.asNamed()
 	}
-	if l.Vendor = l.findVendor(shapeOf(row)); l.Name != "" {
+	// A bad cell in the first row is left for the reader to name.
+	for _, sample := range l.data()[:min(len(l.data()), 3)] {
+		if l.Vendor = l.findVendor(shapeOf(sample)); l.Name != "" {
+			break
+		}
+	}
+	if l.Name != "" {
 		l.useNames(strings.Fields(l.Vendor.Columns))
 		if err := l.asNamed(); err != nil || l.looksLikeBars() {
 			return err
@@ -96,15 +102,22 @@ func (l *Layout) looksLikeBars() bool {
 	if l.Columns[High] == table.Absent {
 		return true
 	}
+	return l.areBarsUnder(number.Point) || l.areBarsUnder(number.Comma)
+}
+
+func (l *Layout) areBarsUnder(mark number.Mark) bool {
 	outside := 0
 	for _, row := range l.data() {
 		var price [Close + 1]float64
+		read := true
 		for role := range price {
-			price[role], _ = number.Point.Parse([]byte(strings.ReplaceAll(row.Cell(l.Columns[role]), ",", ".")))
+			var ok bool
+			price[role], ok = mark.Parse([]byte(row.Cell(l.Columns[role])))
+			read = read && ok
 		}
-		if max(price[Open], price[Close]) > price[High] || min(price[Open], price[Close]) < price[Low] {
+		if !read || max(price[Open], price[Close]) > price[High] || min(price[Open], price[Close]) < price[Low] {
 			outside++
 		}
 	}
-	return 4*outside <= len(l.data())
+	return 4*outside <= len(l.data()) || outside == 1 && len(l.data()) > 1
 }

@@ -11,6 +11,8 @@ type Vendor struct {
 	// E an epoch, S any stamp, C a time of day, N a number. FileName is a glob for its name in lower case.
 	Header, Exactly, Shape, FileName string
 	Separator                        byte
+	// Widest, if set, is the most columns that it has: its names could also be tickers.
+	Widest int
 
 	// Columns names the columns of a file with no header.
 	Columns string
@@ -30,16 +32,19 @@ type Vendor struct {
 	Spreads bool
 }
 
-const ohlc = "timestamp open high low close"
+const (
+	ohlc       = "timestamp open high low close"
+	splitOHLCV = "date time open high low close volume"
+)
 
 // vendors is searched in order.
 var vendors = [...]Vendor{
 	{Name: "Databento", Header: "tsevent rtype", FixedPoint: true, Spreads: true,
 		Prefer: [roleCount]string{Time: "tsrecv tsevent", Symbol: "symbol instrumentid"}},
-	{Name: "Tardis", Header: "exchange symbol localtimestamp", NeverCloses: true,
+	{Name: "Tardis", Header: "symbol timestamp localtimestamp", NeverCloses: true,
 		Prefer: [roleCount]string{Time: "localtimestamp"}},
 	{Name: "CRSP", Header: "permno prc", SignedPrices: true,
-		Prefer: [roleCount]string{Symbol: "permno", Open: "openprc", High: "askhi", Low: "bidlo", Close: "prc", Return: "ret", Factor: "cfacpr"}},
+		Prefer: [roleCount]string{Symbol: "permno", Open: "openprc", High: "askhi", Low: "bidlo", Close: "prc", Return: "ret", Delisting: "dlret", Factor: "cfacpr"}},
 	{Name: "CRSP", Header: "permno dlyprc", SignedPrices: true,
 		Prefer: [roleCount]string{Time: "dlycaldt", Symbol: "permno", Open: "dlyopen", High: "dlyhigh", Low: "dlylow", Close: "dlyprc", Volume: "dlyvol", Return: "dlyret"}},
 	{Name: "CRSP", Header: "permno mthprc", SignedPrices: true,
@@ -49,6 +54,10 @@ var vendors = [...]Vendor{
 	{Name: "MetaTrader 5", Header: "time tickvolume", Prefer: [roleCount]string{Volume: "realvolume tickvolume"}},
 	{Name: "Nasdaq", Header: "date closelast", Adjusted: true, Order: stamp.MonthFirst},
 	{Name: "Investing.com", Header: "date price open high low change", Adjusted: true},
+	{Name: "Investing.com", Header: "último máximo mínimo var", Adjusted: true, Order: stamp.DayFirst,
+		Prefer: [roleCount]string{Open: "apertura abertura", High: "máximo", Low: "mínimo", Close: "último"}},
+	{Name: "Stooq", Header: "data zamkniecie", Adjusted: true,
+		Prefer: [roleCount]string{Clock: "czas", Open: "otwarcie", High: "najwyzszy", Low: "najnizszy", Close: "zamkniecie", Volume: "wolumen"}},
 	{Name: "Alpha Vantage", Header: "adjustedclose dividendamount"},
 	{Name: "Quandl", Header: "exdividend splitratio"},
 	{Name: "Alpaca", Header: "timestamp tradecount vwap"},
@@ -57,7 +66,7 @@ var vendors = [...]Vendor{
 	{Name: "CryptoDataDownload", Header: "unixtimestamp date symbol", NeverCloses: true, Prefer: [roleCount]string{Time: "unixtimestamp"}},
 	{Name: "Dukascopy", Header: "gmttime", Order: stamp.DayFirst, Zone: "UTC"},
 	{Name: "Dukascopy", Header: "localtime", Order: stamp.DayFirst},
-	{Name: "Polygon", Header: "t o h l c",
+	{Name: "bars", Header: "o h l c", Widest: 12,
 		Prefer: [roleCount]string{Time: "t", Open: "o", High: "h", Low: "l", Close: "c", Volume: "v"}},
 	yfinance,
 	{Name: "yfinance", Exactly: "date close high low open volume", Adjusted: true},
@@ -65,18 +74,22 @@ var vendors = [...]Vendor{
 	{Name: "Yahoo", Header: "date open high low close adjclose volume"},
 	{Name: "TradingView", Header: "time close volumema", Adjusted: true},
 	{Name: "TradingView", Header: "time open high low close", FileName: "*_*, *", Adjusted: true},
-	{Name: "Stooq", Header: "date open high low close", FileName: "*_[dwmqy]", Adjusted: true},
+	{Name: "Stooq", Header: "date open high low close", FileName: "*_??_[dwmqy]", Adjusted: true},
 	{Name: "FirstRate", Header: ohlc, FileName: "*_adjsplit*", Adjusted: true, Zone: "America/New_York"},
+	{Name: "FirstRate", Header: ohlc, FileName: "*_full_*_unadjusted", Zone: "America/New_York"},
 	{Name: "FirstRate", Header: ohlc, FileName: "*_1*_sample"},
 
 	{Name: "Binance", Shape: "ENNNNNENNNNN", NeverCloses: true,
 		Columns: ohlc + " volume close_time quote_volume count taker_buy_volume taker_buy_quote_volume ignore"},
 	{Name: "Kraken", Shape: "ENNNNNN", Columns: ohlc + " volume trades", NeverCloses: true},
-	{Name: "MetaTrader 4", Shape: "SCNNNNN", Columns: "date time open high low close volume"},
+	{Name: "HistData", Shape: "SCNNNNN", FileName: "*histdata*", Columns: splitOHLCV, Zone: "Etc/GMT+5"},
+	{Name: "HistData", Shape: "SCNNNNN", FileName: "dat_*", Columns: splitOHLCV, Zone: "Etc/GMT+5"},
+	{Name: "MetaTrader 4", Shape: "SCNNNNN", Columns: splitOHLCV},
 	{Name: "HistData", Shape: "SNNNNN", FileName: "*histdata*", Columns: ohlc + " volume", Zone: "Etc/GMT+5"},
 	{Name: "HistData", Shape: "SNNNNN", FileName: "dat_*", Columns: ohlc + " volume", Zone: "Etc/GMT+5"},
 	{Name: "NinjaTrader", Shape: "SNNNNN", Separator: ';', Columns: ohlc + " volume"},
 	{Name: "FirstRate", Shape: "SNNNNN", FileName: "*_adjsplit*", Columns: ohlc + " volume", Adjusted: true, Zone: "America/New_York"},
+	{Name: "FirstRate", Shape: "SNNNNN", FileName: "*_full_*_unadjusted", Columns: ohlc + " volume", Zone: "America/New_York"},
 	{Name: "bars with no header", Shape: "SNNNNN", Columns: ohlc + " volume"},
 	{Name: "bars with no header", Shape: "SNNNNNN", Columns: ohlc + " volume other"},
 	{Name: "bars with no header", Shape: "SNNNN", Columns: ohlc},

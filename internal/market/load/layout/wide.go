@@ -36,10 +36,13 @@ func (l *Layout) asTickerRows(row int) bool {
 	return true
 }
 
-// asTickerPairs reads columns with names such as AAPL.Close or Close_AAPL.
+// asTickerPairs reads columns with names such as AAPL.Close, Close_AAPL or ('Close', 'AAPL').
 func (l *Layout) asTickerPairs() bool {
 	symbols, prices := make([]string, len(l.keys)), make([]string, len(l.keys))
 	for i, name := range l.Plan.Names {
+		if strings.HasPrefix(name, "('") {
+			name = strings.Replace(strings.Trim(name, "(')"), "', '", "_", 1)
+		}
 		first, last := strings.IndexAny(name, "._"), strings.LastIndexAny(name, "._")
 		switch {
 		case first < 0:
@@ -49,7 +52,11 @@ func (l *Layout) asTickerPairs() bool {
 			symbols[i], prices[i] = name[first+1:], name[:first]
 		}
 	}
-	if len(symbols) < 2 || !isMostly(symbols[1:], isTicker) || !l.findWideTime() || !l.groupTickers(symbols, prices) {
+	if len(symbols) < 2 || !l.findWideTime() {
+		return false
+	}
+	time := l.Columns[Time]
+	if !isMostly(slices.Concat(symbols[:time], symbols[time+1:]), isTicker) || !l.groupTickers(symbols, prices) {
 		return false
 	}
 	l.Vendor = Vendor{Name: "wide bars"}
@@ -62,9 +69,9 @@ func isBarRole(role Role) bool { return role >= 0 && role < Extra }
 func (l *Layout) groupTickers(symbols, prices []string) bool {
 	var tickers []Ticker
 	at := map[string]int{}
-	for column := 1; column < len(symbols); column++ {
+	for column := range symbols {
 		role := roleOf(Key(prices[column]))
-		if !isBarRole(role) {
+		if !isBarRole(role) || column == max(l.Columns[Time], 0) {
 			continue
 		}
 		i, seen := at[symbols[column]]
@@ -91,7 +98,7 @@ func (l *Layout) asWide() bool {
 		return false
 	}
 	for column, name := range l.Plan.Names {
-		if key := l.keys[column]; key != "" && !strings.HasPrefix(key, "unnamed") && column != l.Columns[Time] && column != l.Columns[Clock] {
+		if key := l.keys[column]; key != "" && !strings.HasPrefix(key, "unnamed") && column != l.Columns[Time] && column != l.Columns[Clock] && !l.isNotes(column) {
 			ticker := Ticker{name, noColumns()}
 			ticker.Columns[Close] = column
 			l.Tickers = append(l.Tickers, ticker)
@@ -108,6 +115,10 @@ func (l *Layout) findWideTime() bool {
 	}
 	found := l.Columns
 	l.Columns = noColumns()
+	// DAY and TIME are tickers too.
+	if l.hints.Columns[Time] == "" && len(l.data()) > 0 && isDate(l.data()[0].Cell(0)) {
+		found[Time] = 0
+	}
 	l.Columns[Time], l.Columns[Clock] = found[Time], found[Clock]
 	return found[Time] != table.Absent
 }
@@ -120,7 +131,12 @@ func (l *Layout) isMostlyTickers() bool {
 	}
 	var names []string
 	for i, key := range l.keys {
-		if key != "" && !hasWord(aliases[Time], key) && (i > 0 || len(l.data()) == 0 || !isDate(l.data()[0].Cell(0))) {
+		isTime := hasWord(aliases[Time], key)
+		if len(l.data()) > 0 {
+			cell := l.data()[0].Cell(i)
+			isTime = (i == 0 || isTime) && isDate(cell) || isTime && (i == 0 || isClock(cell))
+		}
+		if key != "" && !isTime && !l.isNotes(i) {
 			names = append(names, l.Plan.Names[i])
 		}
 	}
@@ -128,6 +144,12 @@ func (l *Layout) isMostlyTickers() bool {
 		key := Key(name)
 		return isTicker(name) && !isLevel(key) && (roleOf(key) < 0 || len(key) <= 4 && len(names) > 2 && name == strings.ToUpper(name))
 	})
+}
+
+// isNotes reports whether a column has neither a ticker for its name nor numbers in its first rows.
+func (l *Layout) isNotes(column int) bool {
+	name := l.Plan.Names[column]
+	return !isTicker(name) && l.hints.Columns[Close] != everyColumn && !slices.ContainsFunc(l.sample(column), isValue)
 }
 
 func isMostly(names []string, is func(string) bool) bool {
