@@ -75,6 +75,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetUsageFunc(usage)
 	root.AddCommand(
 		a.backtestCommand(),
+		a.dataCommand(),
 		a.scanCommand(),
 	)
 	return root

@@ -13,12 +13,6 @@ import (
 	"qtrade/internal/table/stamp"
 )
 
-// An overnight gap past these ratios may be a split.
-const (
-	jumpUp   = 1.8
-	jumpDown = 1.4
-)
-
 // Split says that from Date on there are Ratio shares for each one before. A ratio of 1 marks a real move.
 type Split struct {
 	Date  market.Date
@@ -169,13 +163,10 @@ func (d *draft) findJumps(s *market.Series) (jumps []market.Jump) {
 	if d.adjusted || d.Adjusted || d.spans[0].vendor.NeverCloses {
 		return nil
 	}
-	firsts := s.Open
-	if firsts == nil {
-		firsts = s.Close
-	}
+	firsts := s.Firsts()
 	for i, before := range s.Close[:len(s.Close)-1] {
 		after := firsts[i+1]
-		if after <= before*jumpUp && after*jumpDown >= before {
+		if !market.MayBeSplit(before, after) {
 			continue
 		}
 		eve, date := s.Date(i), s.Date(i+1)

@@ -59,7 +59,9 @@ func BenchmarkGrowth(b *testing.B) {
 		text := minuteFile(bars)
 		series, _ := mustBars(b, file(b, text), Options{Want: allFields})
 		var columns bytes.Buffer
-		require.NoError(b, parquetfile.WriteBarsParquet(&columns, series))
+		w := parquetfile.NewWriter(&columns)
+		require.NoError(b, w.WriteBars(b.Context(), series))
+		require.NoError(b, w.Close())
 		small, many := gzipped(b, minuteFile(4000)), files{}
 		for i := range bars / 4000 {
 			many[fmt.Sprintf("S%d.csv.gz", i)] = small

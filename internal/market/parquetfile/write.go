@@ -2,6 +2,7 @@
 package parquetfile
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -14,71 +15,92 @@ import (
 	"qtrade/internal/table"
 )
 
-// Row groups are what readers share among their workers.
-const groupRows = 1 << 17
+const (
+	// Row groups are what readers share among their workers.
+	groupRows = 1 << 17
+	batchRows = 1 << 10
+)
 
-// WriteBarsParquet writes timestamp, symbol, open, high, low, close and volume, a symbol at a time.
-// A column that a series lacks is null.
-func WriteBarsParquet(out io.Writer, series []*market.Series) error {
-	var s schema
-	clocks := make([]*market.Clock, len(series))
-	for i, bars := range series {
-		clocks[i] = &bars.Clock
-	}
-	s.addTime(clocks)
-	s.add("symbol", parquet.Encoded(parquet.String(), &parquet.RLEDictionary))
-	for _, name := range []string{"open", "high", "low", "close", "volume"} {
-		s.add(name, parquet.Optional(parquet.Leaf(parquet.DoubleType)))
-	}
-	w := s.writer(out)
-	for _, bars := range series {
-		symbol := parquet.ByteArrayValue([]byte(bars.Symbol))
-		for i := range bars.Time {
-			w.start(&bars.Clock, i)
-			w.put(symbol, 0)
-			for _, column := range [...][]float64{bars.Open, bars.High, bars.Low, bars.Close, bars.Volume} {
-				if column == nil {
-					w.put(parquet.NullValue(), 0)
-				} else {
-					w.put(parquet.DoubleValue(column[i]), 1)
-				}
-			}
-			if err := w.end(&bars.Clock, i); err != nil {
-				return err
-			}
-		}
-	}
-	return w.Close()
+// Writer writes one file, of bars or of a book. Its first call settles the columns.
+type Writer struct {
+	out  io.Writer
+	file *parquet.Writer
+	// dates says that the timestamps are plain dates, and offsets that some were not written in UTC.
+	dates, offsets bool
+	numbers        int
+	values         []parquet.Value
 }
 
-// WriteBookParquet writes timestamp and then bid_price_i, bid_size_i, ask_price_i and ask_size_i for each level.
-func WriteBookParquet(out io.Writer, book *market.Book) error {
-	var s schema
-	s.addTime([]*market.Clock{&book.Clock})
-	for i := range 4 * book.Depth {
-		s.add(fmt.Sprintf("%s_%d", layout.LevelParts[i%4], i/4+1), parquet.Leaf(parquet.DoubleType))
+// NewWriter returns a Writer, which must be written to and then closed.
+func NewWriter(out io.Writer) *Writer { return &Writer{out: out} }
+
+// Close ends the file.
+func (w *Writer) Close() error { return w.file.Close() }
+
+// WriteBars appends timestamp, symbol, open, high, low, close and volume, a symbol at a time. A column that a series
+// lacks is null. If any has a settled gap, adj_close repeats the closes of those that do.
+func (w *Writer) WriteBars(ctx context.Context, series []*market.Series) error {
+	if w.file == nil {
+		w.startBars(series)
 	}
-	w := s.writer(out)
-	for i := range book.Time {
-		w.start(&book.Clock, i)
-		for _, level := range book.At(i) {
-			for _, value := range [...]float64{level.BidPrice, level.BidSize, level.AskPrice, level.AskSize} {
-				w.put(parquet.DoubleValue(value), 0)
-			}
+	for _, s := range series {
+		symbol, columns := parquet.ByteArrayValue([]byte(s.Symbol)), [...][]float64{s.Open, s.High, s.Low, s.Close, s.Volume, nil}
+		if s.HasSettledGap() {
+			columns[5] = s.Close
 		}
-		if err := w.end(&book.Clock, i); err != nil {
+		err := w.writeRows(ctx, &s.Clock, 1+w.numbers, func(column, i int) parquet.Value {
+			switch {
+			case column == 0:
+				return symbol
+			case columns[column-1] == nil:
+				return parquet.NullValue()
+			}
+			return parquet.DoubleValue(columns[column-1][i]).Level(0, 1, 0)
+		})
+		if err != nil {
 			return err
 		}
 	}
-	return w.Close()
+	return nil
+}
+
+func (w *Writer) startBars(series []*market.Series) {
+	clocks := make([]*market.Clock, len(series))
+	for i, s := range series {
+		clocks[i] = &s.Clock
+	}
+	s := w.newSchema(clocks)
+	s.add("symbol", parquet.Encoded(parquet.String(), &parquet.RLEDictionary))
+	names := []string{"open", "high", "low", "close", "volume"}
+	if slices.ContainsFunc(series, (*market.Series).HasSettledGap) {
+		names = append(names, "adj_close")
+	}
+	for _, name := range names {
+		s.add(name, parquet.Optional(parquet.Leaf(parquet.DoubleType)))
+	}
+	w.numbers = len(names)
+	w.start(s)
+}
+
+// WriteBook appends snapshots: timestamp, and then bid_price_i, bid_size_i, ask_price_i and ask_size_i for each level.
+func (w *Writer) WriteBook(ctx context.Context, book *market.Book) error {
+	if w.file == nil {
+		s := w.newSchema([]*market.Clock{&book.Clock})
+		for i := range 4 * book.Depth {
+			s.add(fmt.Sprintf("%s_%d", layout.LevelParts[i%4], i/4+1), parquet.Leaf(parquet.DoubleType))
+		}
+		w.start(s)
+	}
+	return w.writeRows(ctx, &book.Clock, 4*book.Depth, func(column, i int) parquet.Value {
+		level := &book.Levels[i*book.Depth+column/4]
+		return parquet.DoubleValue([...]float64{level.BidPrice, level.BidSize, level.AskPrice, level.AskSize}[column%4])
+	})
 }
 
 // schema is a group whose columns keep the order in which they were added, where parquet.Group sorts them.
 type schema struct {
 	parquet.Group
 	fields []parquet.Field
-	// dates says that the timestamps are plain dates, and offsets that some were not written in UTC.
-	dates, offsets bool
 }
 
 func (s *schema) Fields() []parquet.Field { return s.fields }
@@ -87,51 +109,55 @@ func (s *schema) add(name string, node parquet.Node) {
 	s.fields = append(s.fields, parquet.Group{name: node}.Fields()[0])
 }
 
-func (s *schema) addTime(clocks []*market.Clock) {
-	zoned := false
-	s.dates = true
+func (w *Writer) newSchema(clocks []*market.Clock) *schema {
+	s, zoned := new(schema), false
+	w.dates = true
 	for _, c := range clocks {
-		s.dates, zoned = s.dates && c.DatesOnly, zoned || len(c.Offsets) > 0
-		s.offsets = s.offsets || slices.ContainsFunc(c.Offsets, func(o market.Offset) bool { return o.Seconds != 0 })
+		w.dates, zoned = w.dates && c.DatesOnly, zoned || len(c.Offsets) > 0
+		w.offsets = w.offsets || slices.ContainsFunc(c.Offsets, func(o market.Offset) bool { return o.Seconds != 0 })
 	}
-	if s.dates {
+	if w.dates {
 		s.add("timestamp", parquet.Date())
 	} else {
 		s.add("timestamp", parquet.TimestampAdjusted(parquet.Nanosecond, zoned))
 	}
+	return s
 }
 
-type rowWriter struct {
-	*parquet.Writer
-	schema *schema
-	row    [1]parquet.Row
-}
-
-func (s *schema) writer(out io.Writer) *rowWriter {
-	if s.offsets {
+func (w *Writer) start(s *schema) {
+	if w.offsets {
 		// Parquet keeps instants alone, but a bar's day depends on the offset that it was written with.
 		s.add(table.OffsetColumn, parquet.Int(16))
 	}
-	w := parquet.NewWriter(out, parquet.NewSchema("market", s), parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(groupRows))
-	return &rowWriter{Writer: w, schema: s}
+	w.file = parquet.NewWriter(w.out, parquet.NewSchema("market", s), parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(groupRows))
 }
 
-func (w *rowWriter) put(value parquet.Value, definition int) {
-	w.row[0] = append(w.row[0], value.Level(0, definition, len(w.row[0])))
-}
-
-func (w *rowWriter) start(c *market.Clock, i int) {
-	if w.row[0] = w.row[0][:0]; w.schema.dates {
-		w.put(parquet.Int32Value(int32(c.Date(i))), 0)
-	} else {
-		w.put(parquet.Int64Value(c.Time[i]), 0)
+// writeRows appends a row for each time of a clock, with so many cells after its timestamp.
+func (w *Writer) writeRows(ctx context.Context, c *market.Clock, cells int, cell func(column, i int) parquet.Value) error {
+	rows := make([]parquet.Row, 0, min(batchRows, c.Len()))
+	for lo := 0; lo < c.Len() && ctx.Err() == nil; lo += batchRows {
+		rows, w.values = rows[:0], slices.Grow(w.values[:0], cap(rows)*(cells+2))
+		for i := lo; i < min(lo+batchRows, c.Len()); i++ {
+			start := len(w.values)
+			put := func(value parquet.Value) {
+				w.values = append(w.values, value.Level(0, value.DefinitionLevel(), len(w.values)-start))
+			}
+			if w.dates {
+				put(parquet.Int32Value(int32(c.Date(i))))
+			} else {
+				put(parquet.Int64Value(c.Time[i]))
+			}
+			for column := range cells {
+				put(cell(column, i))
+			}
+			if w.offsets {
+				put(parquet.Int32Value(int32((c.Wall(i) - c.Time[i]) / int64(time.Minute))))
+			}
+			rows = append(rows, w.values[start:])
+		}
+		if _, err := w.file.WriteRows(rows); err != nil {
+			return err
+		}
 	}
-}
-
-func (w *rowWriter) end(c *market.Clock, i int) error {
-	if w.schema.offsets {
-		w.put(parquet.Int32Value(int32((c.Wall(i)-c.Time[i])/int64(time.Minute))), 0)
-	}
-	_, err := w.WriteRows(w.row[:])
-	return err
+	return ctx.Err()
 }

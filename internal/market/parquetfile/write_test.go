@@ -2,6 +2,7 @@ package parquetfile
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -31,7 +32,8 @@ func TestBarsComeBackUnchanged(t *testing.T) {
 		want, _, err := load.Bars(t.Context(), []string{testkit.WriteFile(t, "bars.csv", text)}, everything)
 		require.NoError(t, err, name)
 		var file bytes.Buffer
-		require.NoError(t, WriteBarsParquet(&file, want), name)
+		w := NewWriter(&file)
+		require.NoError(t, cmp.Or(w.WriteBars(t.Context(), want), w.Close()), name)
 		got, _, err := load.Bars(t.Context(), []string{testkit.WriteFile(t, "bars.parquet", file.String())}, everything)
 		require.NoError(t, err, name)
 		assert.Equal(t, want, got, name)
@@ -45,7 +47,8 @@ func bookFile(t *testing.T) []byte {
 	book, _, err := load.Book(t.Context(), []string{testkit.WriteFile(t, "X.csv", bookText)}, load.Options{})
 	require.NoError(t, err)
 	var file bytes.Buffer
-	require.NoError(t, WriteBookParquet(&file, book))
+	w := NewWriter(&file)
+	require.NoError(t, cmp.Or(w.WriteBook(t.Context(), book), w.Close()))
 	return file.Bytes()
 }
 

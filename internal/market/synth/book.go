@@ -1,7 +1,10 @@
 package synth
 
 import (
+	"fmt"
+	"iter"
 	"math"
+	"slices"
 	"time"
 
 	"qtrade/internal/draw"
@@ -18,6 +21,17 @@ const (
 	BookPressure  BookEdge = "pressure"
 	BookNonLinear BookEdge = "nonlinear"
 	BookNoise     BookEdge = "none"
+)
+
+// BookEdges lists every edge.
+func BookEdges() []BookEdge { return []BookEdge{BookPressure, BookNonLinear, BookNoise} }
+
+// The limits that BookOptions.Check enforces.
+const (
+	MaxLevels = 1000
+	// MaxTotalLevels bounds snapshots times levels: about 25 GB as text.
+	MaxTotalLevels = 1_000_000_000
+	maxBookTicks   = 100
 )
 
 // BookOptions describes a generated order book of one snapshot a second.
@@ -45,10 +59,48 @@ const (
 	bookTypicalSize    = 4
 )
 
-// Book generates snapshots. Pressure tilts the sizes of level k by 1/k of what it tilts the best.
-func Book(o BookOptions) *market.Book {
-	book := &market.Book{Symbol: "SYNTHETIC", Depth: o.Levels, Levels: make([]market.Level, o.Snapshots*o.Levels)}
-	book.Time = make([]int64, o.Snapshots)
+// Check reports an option that is out of range.
+func (o BookOptions) Check() error {
+	switch {
+	case o.Levels < 1 || o.Levels > MaxLevels:
+		return fmt.Errorf("levels must be from 1 to %d, not %d", MaxLevels, o.Levels)
+	case o.Snapshots < 1 || o.Snapshots > MaxTotalLevels/o.Levels:
+		return fmt.Errorf("snapshots of %d levels must be from 1 to %d, not %d", o.Levels, MaxTotalLevels/o.Levels, o.Snapshots)
+	case !slices.Contains(BookEdges(), o.Edge):
+		return fmt.Errorf("a book's edge must be one of %v, not %q", BookEdges(), o.Edge)
+	case !(o.Drift >= 0 && o.Drift <= maxBookTicks && o.Noise >= 0 && o.Noise <= maxBookTicks):
+		return fmt.Errorf("the planted move and the rest must each be from 0 to %d ticks, not %v and %v", maxBookTicks, o.Drift, o.Noise)
+	case !(o.Persistence >= 0 && o.Persistence < 1):
+		return fmt.Errorf("persistence must be from 0 to below 1, not %v", o.Persistence)
+	}
+	return nil
+}
+
+// Book generates every snapshot of options that pass Check.
+func Book(o BookOptions) *market.Book { return slices.Collect(o.Parts(o.Snapshots))[0] }
+
+// Parts generates the book so many snapshots at a time. Pressure tilts the sizes of level k by 1/k of what it tilts the best.
+func (o BookOptions) Parts(snapshots int) iter.Seq[*market.Book] {
+	return func(yield func(*market.Book) bool) {
+		next := o.quoter()
+		opening := market.NewDate(2020, time.January, 6).Start()
+		for done := 0; done < o.Snapshots; done += snapshots {
+			n := min(snapshots, o.Snapshots-done)
+			book := &market.Book{Symbol: "SYNTHETIC", Depth: o.Levels, Levels: make([]market.Level, n*o.Levels)}
+			book.Time = make([]int64, n)
+			for i := range n {
+				book.Time[i] = opening + int64(done+i)*int64(time.Second)
+				next(book.At(i))
+			}
+			if !yield(book) {
+				return
+			}
+		}
+	}
+}
+
+// quoter returns a function that fills in each snapshot in turn.
+func (o BookOptions) quoter() func([]market.Level) {
 	key := draw.New(o.Seed, "book")
 	prices, sizes := key.Named("prices").Stream(), key.Named("sizes").Stream()
 	size := func(tilt float64) float64 {
@@ -56,18 +108,16 @@ func Book(o BookOptions) *market.Book {
 		u := tilt + float64(bookSizeNoise*sizes.NormFloat64())
 		return max(math.Round(bookTypicalSize*1000*(u+math.Sqrt(1+float64(u*u)))), 1) / 1000
 	}
-	opening := market.NewDate(2020, time.January, 6).Start()
 	lowest, highest := float64(bookStartTicks/2+2*o.Levels), float64(2*bookStartTicks+2*o.Levels)
 	value, pressure := float64(bookStartTicks+2*o.Levels), prices.NormFloat64()
 	renewal := math.Sqrt(1 - float64(o.Persistence*o.Persistence))
-	for i := range o.Snapshots {
-		book.Time[i] = opening + int64(i)*int64(time.Second)
+	return func(levels []market.Level) {
 		spread := float64(1 + prices.IntN(2))
 		bid := math.Round(value - spread/2)
 		ask := bid + spread
-		for k := range o.Levels {
+		for k := range levels {
 			tilt := float64(bookTilt*pressure) / float64(k+1)
-			book.At(i)[k] = market.Level{
+			levels[k] = market.Level{
 				BidPrice: (bid - float64(2*k)) / bookTicksPerDollar, BidSize: size(tilt),
 				AskPrice: (ask + float64(2*k)) / bookTicksPerDollar, AskSize: size(-tilt),
 			}
@@ -77,7 +127,6 @@ func Book(o BookOptions) *market.Book {
 		value = min(max(value, lowest), highest)
 		pressure = float64(o.Persistence*pressure) + float64(renewal*prices.NormFloat64())
 	}
-	return book
 }
 
 // push maps a standard normal pressure to a drift with mean 0 and standard deviation 1.

@@ -1,0 +1,65 @@
+package csvfile
+
+import (
+	"container/heap"
+	"iter"
+
+	"qtrade/internal/market"
+)
+
+// barRow is one bar of one series.
+type barRow struct{ series, row int32 }
+
+// byTime yields every bar, oldest first and then in order of series, in batches that share their memory.
+func byTime(series []*market.Series, batch int) iter.Seq[[]barRow] {
+	return func(yield func([]barRow) bool) {
+		queue, total := make(barQueue, 0, len(series)), 0
+		for i, s := range series {
+			if total += s.Len(); s.Len() > 0 {
+				queue = append(queue, nextBar{s.Time[0], barRow{int32(i), 0}})
+			}
+		}
+		heap.Init(&queue)
+		rows := make([]barRow, 0, min(batch, total))
+		for len(queue) > 0 {
+			next := &queue[0]
+			rows = append(rows, next.barRow)
+			if next.row++; int(next.row) == series[next.series].Len() {
+				heap.Pop(&queue)
+			} else if next.time = series[next.series].Time[next.row]; len(queue) > 1 {
+				heap.Fix(&queue, 0)
+			}
+			if len(rows) == batch || len(queue) == 0 {
+				if !yield(rows) {
+					return
+				}
+				rows = rows[:0]
+			}
+		}
+	}
+}
+
+type nextBar struct {
+	time int64
+	barRow
+}
+
+// barQueue is a heap of the next bar of each series.
+type barQueue []nextBar
+
+func (q *barQueue) Len() int { return len(*q) }
+
+func (q *barQueue) Less(i, j int) bool {
+	a, b := &(*q)[i], &(*q)[j]
+	return a.time < b.time || a.time == b.time && a.series < b.series
+}
+
+func (q *barQueue) Swap(i, j int) { (*q)[i], (*q)[j] = (*q)[j], (*q)[i] }
+
+func (q *barQueue) Push(bar any) { *q = append(*q, bar.(nextBar)) }
+
+func (q *barQueue) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
+}
