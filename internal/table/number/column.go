@@ -1,5 +1,7 @@
 package number
 
+import "math"
+
 // vectorWidth is how many cells the vector code takes at once.
 const vectorWidth = 4
 
@@ -34,4 +36,11 @@ func (m Mark) Fill(out []float64, step int, c *Cells, first int) int {
 		out[i*step] = value
 	}
 	return c.Rows
+}
+
+// Whole reads cell i if it is plain digits. Like Fill, it declines some cells at the very start of the text.
+func (c *Cells) Whole(i int) (int64, bool) {
+	start, end := c.Span(i)
+	mantissa, decimals, ok := readDigits(c.Text, start, end, byte(Point))
+	return int64(mantissa), ok && decimals == 0 && mantissa <= math.MaxInt64
 }

@@ -17,24 +17,36 @@ var powersOfTen = [maxDigits + 1]uint64{
 	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
 }
 
-// plain reads text[start:end] if it is digits with at most one decimal mark. It takes eight bytes
-// at a time, so it declines a number that ends its first word within eight bytes of the text's start.
+// plain reads text[start:end] if it is digits with at most one decimal mark.
 func plain(text []byte, start, end int, mark byte) (float64, bool) {
+	mantissa, decimals, ok := readDigits(text, start, end, mark)
+	if !ok {
+		return 0, false
+	}
+	if mantissa < 1<<53 {
+		// Both operands are exact, so the one rounding is the right one.
+		return float64(int64(mantissa)) / float64(powersOfTen[decimals]), true
+	}
+	return divide(mantissa, powersOfTen[decimals]), true
+}
+
+// readDigits returns a plain number's digits and how many follow the mark. It takes eight bytes
+// at a time, so it declines a number that ends its first word within eight bytes of the text's start.
+func readDigits(text []byte, start, end int, mark byte) (mantissa uint64, decimals int, ok bool) {
 	length := end - start
 	if length < 1 || length > maxDigits+1 {
-		return 0, false
+		return 0, 0, false
 	}
 	take := (length-1)&7 + 1
 	if start+take < 8 {
-		return 0, false
+		return 0, 0, false
 	}
-	var mantissa uint64
-	decimals, marks := 0, 0
+	marks := 0
 	for at := start + take; at <= end; at, take = at+8, 8 {
 		word := (binary.LittleEndian.Uint64(text[at-8:at]) ^ '0'*eachByte) & (math.MaxUint64 << ((64 - 8*take) & 63))
 		if other := ((word + 0x76*eachByte) | word) & (0x80 * eachByte) >> 7; other != 0 {
 			if other&(other-1) != 0 || word&(other*0xff) != other*uint64(mark^'0') {
-				return 0, false
+				return 0, 0, false
 			}
 			word = word&(other-1)<<8 | word&^(other<<8-1)
 			decimals = end - at + bits.LeadingZeros64(other)>>3
@@ -44,13 +56,9 @@ func plain(text []byte, start, end int, mark byte) (float64, bool) {
 		mantissa = mantissa*powersOfTen[take] + eightDigits(word)
 	}
 	if marks > 1 || length == marks || length-marks > maxDigits {
-		return 0, false
+		return 0, 0, false
 	}
-	if mantissa < 1<<53 {
-		// Both operands are exact, so the one rounding is the right one.
-		return float64(int64(mantissa)) / float64(powersOfTen[decimals]), true
-	}
-	return divide(mantissa, powersOfTen[decimals]), true
+	return mantissa, decimals, true
 }
 
 // eightDigits returns the number whose digits are the word's bytes, the lowest byte first.

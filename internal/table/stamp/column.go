@@ -88,8 +88,27 @@ func (p *Parser) Fill(out []int64, c *number.Cells, first, base int) int {
 		p.note(base+i, cell, s)
 		out[i] = s.Time
 		p.last.learn(c.Text[start:], len(cell), s)
+		if p.Format.Count == Epoch && s.Style == (Style{Zoned: true}) {
+			i = p.fillEpochs(out, c, i+1) - 1
+		}
 	}
 	return c.Rows
+}
+
+// fillEpochs reads cells for as long as they are whole numbers, and returns the first that is not.
+func (p *Parser) fillEpochs(out []int64, c *number.Cells, i int) int {
+	for ; i < c.Rows; i++ {
+		count, ok := c.Whole(i)
+		if !ok {
+			break
+		}
+		t, err := FromEpoch(count, cmp.Or(p.Format.Unit, unitFor(count)))
+		if err != nil {
+			break
+		}
+		out[i] = t
+	}
+	return i
 }
 
 // Column is a column of stamps, settled.

@@ -99,7 +99,9 @@ func (c *cursor) date(order Order) (Stamp, error) {
 		max(t[0]-'0', t[1]-'0', t[2]-'0', t[3]-'0', t[5]-'0', t[6]-'0', t[8]-'0', t[9]-'0') <= 9 {
 		pair := func(at int) int { return int(t[at]-'0')*10 + int(t[at+1]-'0') }
 		c.at = 10
-		return midnight(part{pair(0)*100 + pair(2), 4}, pair(5), pair(8))
+		s, err := midnight(part{pair(0)*100 + pair(2), 4}, pair(5), pair(8))
+		s.isISODate = len(t) == 10
+		return s, err
 	}
 	if c.name(7, func(i int) string { return time.Weekday(i).String() }) >= 0 {
 		c.skip(", ")

@@ -41,6 +41,8 @@ type Stamp struct {
 	Proves Order
 	// clockAt is where hh:mm:ss stands in the cell, or 0.
 	clockAt int
+	// isISODate marks a cell that is YYYY-MM-DD and no more.
+	isISODate bool
 }
 
 func (p *Parser) parse(cell []byte) (Stamp, error) {

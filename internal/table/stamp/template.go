@@ -11,6 +11,8 @@ type template struct {
 	words, masks    [templateSize / 8]uint64
 	length, clockAt int
 	time            int64
+	// isDate marks a stamp such as 2024-01-31, of which the next may differ in the day.
+	isDate bool
 }
 
 const templateSize = 32
@@ -27,7 +29,9 @@ func (t *template) fill(out []int64, c *number.Cells, i int) int {
 		window := (*[templateSize]byte)(text[start : start+templateSize])
 		if (le.Uint64(window[0:])^t.words[0])&t.masks[0]|(le.Uint64(window[8:])^t.words[1])&t.masks[1]|
 			(le.Uint64(window[16:])^t.words[2])&t.masks[2]|(le.Uint64(window[24:])^t.words[3])&t.masks[3] != 0 {
-			break
+			if !t.isDate || le.Uint64(window[0:]) != t.words[0] || !t.moveTo(window[8], window[9]) {
+				break
+			}
 		}
 		if t.clockAt == 0 {
 			out[i] = t.time
@@ -40,6 +44,17 @@ func (t *template) fill(out []int64, c *number.Cells, i int) int {
 		out[i] = t.time + clock
 	}
 	return i
+}
+
+// moveTo changes a date's day to one that every month has.
+func (t *template) moveTo(tens, units byte) bool {
+	to := int64(tens-'0')*10 + int64(units-'0')
+	if !isDigit(units) || to < 1 || to > 28 {
+		return false
+	}
+	from := int64(t.words[1]&0xf)*10 + int64(t.words[1]>>8&0xf)
+	t.time, t.words[1] = t.time+(to-from)*day, uint64(tens)|uint64(units)<<8
+	return true
 }
 
 // learn takes the stamp at the start of a window as the template.
@@ -59,6 +74,7 @@ func (t *template) learn(window []byte, length int, s Stamp) {
 	for i := range t.words {
 		t.words[i] = binary.LittleEndian.Uint64(window[8*i:])
 	}
+	t.isDate = s.isISODate
 	if t.time = s.Time; s.clockAt != 0 {
 		clock, _ := hoursToSeconds(binary.LittleEndian.Uint64(window[s.clockAt:]))
 		t.time -= clock

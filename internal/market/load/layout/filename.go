@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"net/url"
 	"path/filepath"
 	"strings"
 	"time"
@@ -11,6 +12,14 @@ import (
 // SymbolOf returns the symbol that a file's name gives: the name less its extensions, and less the
 // period that tells apart the files of one symbol, as in AAPL_2020-01.csv or FILUSDT-1m-2023-08.zip.
 func SymbolOf(path string) string {
+	// A Parquet data set that is partitioned by symbol has it in a folder's name alone.
+	for folder := range strings.SplitSeq(filepath.ToSlash(filepath.Dir(path)), "/") {
+		if column, value, ok := strings.Cut(folder, "="); ok && value != "" && roleOf(Key(column)) == Symbol {
+			if symbol, err := url.PathUnescape(value); err == nil {
+				return symbol
+			}
+		}
+	}
 	stem := source.Stem(path)
 	// A year alone may be a ticker.
 	if len(stem) > 6 && isPeriod(stem) {

@@ -220,9 +220,6 @@ func (l *Layout) findTime() {
 	first := l.data()[0]
 	if c[Time] == table.Absent && isDate(first.Cell(0)) {
 		c[Time] = 0
-	} else if c[Time] == table.Absent {
-		// In Parquet, pandas puts an index with no name last.
-		c[Time] = slices.Index(l.keys, "indexlevel0")
 	}
 	clock := slices.IndexFunc(l.keys, func(key string) bool { return hasWord("time timeutc hour minute timeofday", key) })
 	if c[Time] == table.Absent || c[Clock] != table.Absent || l.hints.Columns[Clock] != "" || clock < 0 || clock == c[Time] {

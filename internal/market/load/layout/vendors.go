@@ -102,7 +102,7 @@ var yfinance = Vendor{Name: "yfinance", Header: "close dividends stocksplits", A
 // aliases lists, for each role, the keys of the columns that can fill it, best first.
 var aliases = [roleCount]string{
 	Time: "timestamp datetime date opentime time timestampms timestampus timestampns timestamps timestamputc datetimeutc " +
-		"dateutc timeutc ts tsevent gmttime localtime windowstart tradedate tradingday datadate dtyyyymmdd unix epoch dt day datum fecha data",
+		"dateutc timeutc ts tsevent gmttime localtime windowstart tradedate tradingday datadate dtyyyymmdd unix epoch dt day datum fecha data indexlevel0",
 	Symbol:   "symbol ticker tic sym tickersymbol instrument",
 	Open:     "open openprice openingprice pxopen",
 	High:     "high highprice pxhigh",

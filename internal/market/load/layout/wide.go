@@ -116,7 +116,8 @@ func (l *Layout) findWideTime() bool {
 	found := l.Columns
 	l.Columns = noColumns()
 	// DAY and TIME are tickers too.
-	if l.hints.Columns[Time] == "" && len(l.data()) > 0 && isDate(l.data()[0].Cell(0)) {
+	if l.hints.Columns[Time] == "" && len(l.data()) > 0 && isDate(l.data()[0].Cell(0)) &&
+		!isDate(l.data()[0].Cell(max(found[Time], 0))) {
 		found[Time] = 0
 	}
 	l.Columns[Time], l.Columns[Clock] = found[Time], found[Clock]
