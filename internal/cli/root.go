@@ -75,6 +75,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetUsageFunc(usage)
 	root.AddCommand(
 		a.backtestCommand(),
+		a.sweepCommand(),
 		a.dataCommand(),
 		a.scanCommand(),
 	)

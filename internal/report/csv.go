@@ -34,17 +34,20 @@ func RowHeader(strategy settings.Strategy) []string {
 }
 
 // RowRecord returns a run's values under RowHeader.
-func RowRecord(row *study.Row) []string {
-	strategy := row.Settings.Strategy
-	values, measures := row.Settings.Values(), study.Measures(strategy)
+func RowRecord(row *study.Row) []string { return RunRecord(&row.Settings, row.Figures()) }
+
+// RunRecord is RowRecord for a run of which only the figures are kept.
+func RunRecord(s *settings.Settings, figures []metrics.Figure) []string {
+	strategy := s.Strategy
+	values, measures := s.Values(), study.Measures(strategy)
 	record := append(make([]string, 0, 1+len(values)+len(measures)), string(strategy))
 	for _, value := range values {
 		if hasColumn(strategy, value.Declaration) {
 			record = append(record, inert.Text(value.Text))
 		}
 	}
-	for _, m := range measures {
-		record = append(record, Exact(m.Of(row), m.Unit))
+	for i, figure := range figures {
+		record = append(record, Exact(figure, measures[i].Unit))
 	}
 	return record
 }

@@ -39,29 +39,34 @@ func DataLine(a *study.About) string {
 }
 
 // Assumptions gives, in one line, the settings that most decide a result.
-func Assumptions(h *study.Heading) string {
+func Assumptions(h *study.Heading) string { return assumptions(h, func(string) bool { return false }) }
+
+func assumptions(h *study.Heading, varies func(setting string) bool) string {
 	s := &h.Config
 	var terms []string
-	term := func(applies bool, text string) {
-		if applies {
+	term := func(setting string, applies bool, text string) {
+		if applies && !varies(setting) {
 			terms = append(terms, text)
 		}
 	}
-	onBars := s.Strategy != settings.OrderBook
-	term(onBars, fmt.Sprintf("%s fills", s.Fill))
-	term(!onBars, fmt.Sprintf("latency %v, exit at %s", s.Latency, s.Exit))
-	term(s.Delay > 0, fmt.Sprintf("delay %d", s.Delay))
-	term(true, fmt.Sprintf("cost %g bp", s.CostBps))
-	term(onBars, fmt.Sprintf("borrow %g bp", s.BorrowBps))
-	term(s.Strategy == settings.MeanRev, fmt.Sprintf("%s sizing, gross %g", s.Sizing, s.Gross))
-	term(s.FlatOvernight, "flat overnight")
-	term(!onBars, fmt.Sprintf("at most %d orders of %g", s.MaxPosition, s.Unit))
-	term(s.Freeze, "frozen model")
-	term(!s.Freeze && s.Agent == settings.Classic, fmt.Sprintf("alpha %g, epsilon %g", s.Alpha, s.Epsilon))
+	onBars, meanRev, learns := s.Strategy != settings.OrderBook, s.Strategy == settings.MeanRev, !s.Freeze && s.Agent == settings.Classic
+	term("fill", onBars, fmt.Sprintf("%s fills", s.Fill))
+	term("latency", !onBars, fmt.Sprintf("latency %v", s.Latency))
+	term("exit", !onBars, fmt.Sprintf("exit at %s", s.Exit))
+	term("delay", s.Delay > 0, fmt.Sprintf("delay %d", s.Delay))
+	term("cost-bps", true, fmt.Sprintf("cost %g bp", s.CostBps))
+	term("borrow-bps", onBars, fmt.Sprintf("borrow %g bp", s.BorrowBps))
+	term("sizing", meanRev, fmt.Sprintf("%s sizing", s.Sizing))
+	term("gross", meanRev, fmt.Sprintf("gross %g", s.Gross))
+	term("flat-overnight", s.FlatOvernight, "flat overnight")
+	term("max-position", !onBars && !varies("unit"), fmt.Sprintf("at most %d orders of %g", s.MaxPosition, s.Unit))
+	term("freeze", s.Freeze, "frozen model")
+	term("alpha", learns, fmt.Sprintf("alpha %g", s.Alpha))
+	term("epsilon", learns, fmt.Sprintf("epsilon %g", s.Epsilon))
 	if onBars {
-		term(true, fmt.Sprintf("%g periods a year", h.Data.PeriodsPerYear))
+		term("periods-per-year", true, fmt.Sprintf("%g periods a year", h.Data.PeriodsPerYear))
 	}
-	term(true, fmt.Sprintf("seed %d", s.Seed))
+	term("seed", true, fmt.Sprintf("seed %d", s.Seed))
 	return "Assumes: " + strings.Join(terms, ", ") + "."
 }
 

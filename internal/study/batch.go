@@ -12,25 +12,8 @@ import (
 func RunAll(ctx context.Context, m *backtest.Market, workers, n int,
 	run func(i int) backtest.Run, emit func(i int, run *backtest.Run, result *backtest.Result) error,
 ) error {
-	if n == 0 {
-		return nil
-	}
-	type batch struct {
-		runs    []backtest.Run
-		results []backtest.Result
-	}
-	first, last := run(0), run(n-1)
-	batches := min(ceilDiv(ceilDiv(n*max(first.Weight(), last.Weight()), backtest.BatchSize), workers)*workers, n)
 	next := 0
-	return parallel.Ordered(ctx, workers, batches, func(k int) (b batch, err error) {
-		lo, hi := k*n/batches, (k+1)*n/batches
-		b.runs = make([]backtest.Run, hi-lo)
-		for i := range b.runs {
-			b.runs[i] = run(lo + i)
-		}
-		b.results, err = m.Run(ctx, b.runs)
-		return b, err
-	}, func(b batch) error {
+	return runBatches(ctx, m, workers, n, run, func(b batch) error {
 		for i := range b.runs {
 			if err := emit(next, &b.runs[i], &b.results[i]); err != nil {
 				return err
@@ -39,6 +22,28 @@ func RunAll(ctx context.Context, m *backtest.Market, workers, n int,
 		}
 		return nil
 	})
+}
+
+type batch struct {
+	runs    []backtest.Run
+	results []backtest.Result
+}
+
+func runBatches(ctx context.Context, m *backtest.Market, workers, n int, run func(i int) backtest.Run, emit func(batch) error) error {
+	if n == 0 {
+		return nil
+	}
+	first, last := run(0), run(n-1)
+	batches := min(ceilDiv(ceilDiv(n*max(first.Weight(), last.Weight()), backtest.BatchSize), workers)*workers, n)
+	return parallel.Ordered(ctx, workers, batches, func(k int) (b batch, err error) {
+		lo, hi := k*n/batches, (k+1)*n/batches
+		b.runs = make([]backtest.Run, hi-lo)
+		for i := range b.runs {
+			b.runs[i] = run(lo + i)
+		}
+		b.results, err = m.Run(ctx, b.runs)
+		return b, err
+	}, emit)
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

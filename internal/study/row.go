@@ -1,10 +1,12 @@
 package study
 
 import (
+	"cmp"
 	"context"
 
 	"qtrade/internal/backtest"
 	"qtrade/internal/backtest/scalper"
+	"qtrade/internal/metrics"
 	"qtrade/internal/parallel"
 	"qtrade/internal/settings"
 )
@@ -16,6 +18,27 @@ type Row struct {
 	Net, Gross, Benchmark *backtest.Account
 	Book                  scalper.Summary
 	Warnings              []string
+	// Profits is set by Rows, on a book.
+	Profits *Profits
+	// EndsBatch says that the next row may be some time in coming.
+	EndsBatch bool
+}
+
+// Profits is each episode's profit after fees: the held-out episodes or, with none, the last of training.
+type Profits struct {
+	HeldOut  bool      `json:"held_out"`
+	Agent    []float64 `json:"agent"`
+	Baseline []float64 `json:"baseline"`
+}
+
+// Figures returns the row's figure for each of its strategy's Measures.
+func (r *Row) Figures() []metrics.Figure {
+	measures := Measures(r.Settings.Strategy)
+	figures := make([]metrics.Figure, len(measures))
+	for i := range measures {
+		figures[i] = measures[i].Of(r)
+	}
+	return figures
 }
 
 // Rows does runs 0 to n-1, each with one seed, and hands over their rows in order.
@@ -24,10 +47,11 @@ func (s *Study) Rows(ctx context.Context, n int, curves bool, point func(i int) 
 	s.Meter.Begin("running", n)
 	if s.Book != nil {
 		return parallel.Ordered(ctx, s.Workers, n, func(i int) (*Row, error) {
-			row := &Row{Settings: point(i)}
+			row := &Row{Settings: point(i), EndsBatch: true}
 			result, err := s.Book.Run(&row.Settings, s.BookOptions(ctx))
 			if err == nil {
 				row.Book, row.Warnings = scalper.Summarize([]*scalper.Result{result}), result.Warnings
+				row.Profits = &Profits{result.Test != nil, cmp.Or(result.Test, result.Train).Net, result.Baseline.Net}
 			}
 			s.Meter.Add(1)
 			return row, err
@@ -37,15 +61,22 @@ func (s *Study) Rows(ctx context.Context, n int, curves bool, point func(i int) 
 		benchmark *backtest.Account
 		heldWith  [2]float64
 	)
-	return RunAll(ctx, s.Bars, s.Workers, n, func(i int) backtest.Run {
+	return runBatches(ctx, s.Bars, s.Workers, n, func(i int) backtest.Run {
 		run := s.BarRun(point(i))
 		run.Curves = curves
 		return run
-	}, func(_ int, run *backtest.Run, result *backtest.Result) error {
-		if terms := [2]float64{run.Capital, run.PeriodsPerYear}; terms != heldWith {
-			benchmark, heldWith = new(s.Bars.BenchmarkAccount(&run.Settings)), terms
+	}, func(b batch) error {
+		s.Meter.Add(len(b.runs))
+		for i := range b.runs {
+			run, result := &b.runs[i], &b.results[i]
+			if terms := [2]float64{run.Capital, run.PeriodsPerYear}; terms != heldWith {
+				benchmark, heldWith = new(s.Bars.BenchmarkAccount(&run.Settings)), terms
+			}
+			if err := emit(&Row{Settings: run.Settings, Net: &result.Net, Gross: &result.Gross, Benchmark: benchmark,
+				Warnings: result.Warnings(), EndsBatch: i == len(b.runs)-1}); err != nil {
+				return err
+			}
 		}
-		s.Meter.Add(1)
-		return emit(&Row{Settings: run.Settings, Net: &result.Net, Gross: &result.Gross, Benchmark: benchmark, Warnings: result.Warnings()})
+		return nil
 	})
 }

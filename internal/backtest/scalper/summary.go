@@ -86,16 +86,16 @@ func performance(results []*Result, pick func(*Result) *Figures) *Performance {
 		Episodes: len(net[0]), Volume: metrics.Figure(volume / seeds), Fills: metrics.Figure(fills / seeds),
 		HoldingSeconds: metrics.Figure(2 * held / volume), MaxPosition: metrics.Figure(largest),
 	}
-	p.PnL, p.Stderr = totalWithError(net)
-	p.GrossPnL, p.GrossStderr = totalWithError(gross)
+	p.PnL, p.Stderr = TotalWithError(net)
+	p.GrossPnL, p.GrossStderr = TotalWithError(gross)
 	p.BreakEvenBps = 1e4 * p.GrossPnL / metrics.Figure(value/seeds)
 	return p
 }
 
-// totalWithError returns the mean over seeds of the summed profits, and its standard error. Seeds replay
+// TotalWithError returns the mean over seeds of the summed profits, and its standard error. Seeds replay
 // the same episodes, so more seeds shrink only the part of the error that is due to the seed.
 // The two parts are those of a two-way analysis of variance with random effects.
-func totalWithError(profits [][]float64) (sum, stderr metrics.Figure) {
+func TotalWithError(profits [][]float64) (sum, stderr metrics.Figure) {
 	seeds, episodes := float64(len(profits)), float64(len(profits[0]))
 	bySeed, byEpisode := make([]float64, len(profits)), make([]float64, len(profits[0]))
 	for i, row := range profits {

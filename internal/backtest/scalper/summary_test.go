@@ -42,7 +42,7 @@ func TestStandardErrorMatchesTheScatterOfRepeats(t *testing.T) {
 					profits[i] = append(profits[i], luck+skill+c.rest*rng.NormFloat64())
 				}
 			}
-			sum, stderr := totalWithError(profits)
+			sum, stderr := TotalWithError(profits)
 			sums, variances = append(sums, float64(sum)), append(variances, float64(stderr*stderr))
 		}
 		assert.InDelta(t, 1.1, mean(variances)/stat.Variance(sums, nil), 0.2, c)

@@ -1,0 +1,107 @@
+package sweep
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"qtrade/internal/settings"
+	"qtrade/internal/study"
+)
+
+const (
+	// MaxShown is the most ranked rows, or cells of a pivot, that are kept.
+	MaxShown = 100_000
+	// MaxProfile is the most values along one side of a chart.
+	MaxProfile = 200
+)
+
+// Options says what is wanted of a sweep besides its rows. What is empty has a default for the strategy.
+type Options struct {
+	Sort      string
+	Ascending bool
+	// Top is how many points to rank, or 0 for all.
+	Top     int
+	Metrics []string
+	Pivot   []string
+	// Rows keeps the rows of the ranked points, and Charts what a page draws.
+	Rows, Charts bool
+}
+
+// Check refuses options that do not fit a grid. It needs no data.
+func (o *Options) Check(grid *settings.Grid) error {
+	_, err := o.begin(grid)
+	return err
+}
+
+// begin returns a result that has no figures yet.
+func (o *Options) begin(grid *settings.Grid) (r *Result, err error) {
+	r = &Result{Points: 1, Ascending: o.Ascending, HeldOut: holdsOut(grid)}
+	for _, axis := range grid.Axes {
+		if axis.Name != "seed" {
+			r.Axes, r.Points = append(r.Axes, Axis{axis.Name, axis.Len()}), r.Points*axis.Len()
+		}
+	}
+	r.Seeds = grid.Runs() / r.Points
+	kept := min(cmp.Or(o.Top, r.Points), r.Points)
+	if o.Rows {
+		kept *= r.Seeds
+	}
+	if o.Top < 0 {
+		return nil, settings.Usagef("--top: %d is below 0", o.Top)
+	} else if kept > MaxShown {
+		return nil, settings.Usagef("%d ranked rows are past the limit of %d: ask for fewer with --top", kept, MaxShown)
+	}
+	if err := o.chooseFigures(r, grid.Point(0).Strategy); err != nil {
+		return nil, err
+	}
+	names, err := pivotSettings(grid, o.Pivot)
+	if err != nil {
+		return nil, err
+	}
+	if o.Charts {
+		for _, axis := range r.Axes {
+			if axis.Len <= MaxProfile {
+				r.Profiles = append(r.Profiles, newPivot(grid, r, axis.Name))
+			}
+		}
+		if names == nil && len(r.Profiles) > 1 {
+			names = []string{r.Profiles[0].Down.Name, r.Profiles[1].Down.Name}
+		}
+	}
+	if names != nil {
+		r.Pivot = newPivot(grid, r, names...)
+	}
+	return r, nil
+}
+
+// holdsOut reports whether any run on a book is tested on snapshots that it was not trained on.
+func holdsOut(grid *settings.Grid) bool {
+	return slices.ContainsFunc(slices.Concat(grid.Along("train-fraction"), grid.Along("freeze")), func(s settings.Settings) bool {
+		return s.Strategy == settings.OrderBook && (s.TrainFraction < 1 || s.Freeze)
+	})
+}
+
+func (o *Options) chooseFigures(r *Result, strategy settings.Strategy) (err error) {
+	sort, shown := "sharpe", []string{"annual_return", "sharpe", "max_drawdown", "beta"}
+	switch {
+	case r.HeldOut:
+		sort, shown = "test_pnl", []string{"test_pnl", "train_final_reward"}
+	case strategy == settings.OrderBook:
+		sort, shown = "train_final_reward", []string{"train_final_reward"}
+	case o.Pivot != nil:
+		shown = []string{"annual_return", "beta"}
+	}
+	if o.Metrics != nil {
+		shown = o.Metrics
+	}
+	for _, name := range shown {
+		metric, err := study.FindMeasure(strategy, "metric", strings.TrimSpace(name))
+		if err != nil {
+			return err
+		}
+		r.Metrics = append(r.Metrics, metric)
+	}
+	r.Sort, err = study.FindMeasure(strategy, "sort", cmp.Or(o.Sort, sort))
+	return err
+}

@@ -1,0 +1,163 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"qtrade/internal/backtest/scalper"
+	"qtrade/internal/metrics"
+	"qtrade/internal/metrics/luck"
+	"qtrade/internal/settings"
+	"qtrade/internal/study"
+)
+
+// Summary takes every row of a grid in order, and keeps only what its Result shows.
+type Summary struct {
+	study   *study.Study
+	options Options
+	result  *Result
+	// These are places in Row.Figures.
+	sort, sharpe int
+	metrics      []int
+
+	pivots    []*Pivot
+	runs      int
+	undefined int
+	point     Point
+	profits   []*study.Profits
+	trials    luck.Trials
+	warnings  Warnings
+}
+
+// NewSummary returns a Summary that has no rows yet.
+func NewSummary(s *study.Study, o Options) (*Summary, error) {
+	r, err := o.begin(s.Grid)
+	if err != nil {
+		return nil, err
+	}
+	r.Heading = s.Heading()
+	place := func(name string) int {
+		return slices.IndexFunc(study.Measures(r.Strategy), func(m study.Measure) bool { return m.Name == name })
+	}
+	o.Top = cmp.Or(o.Top, r.Points)
+	u := &Summary{study: s, options: o, result: r, sort: place(r.Sort.Name), sharpe: place("sharpe"), pivots: slices.Clone(r.Profiles)}
+	for _, metric := range r.Metrics {
+		u.metrics = append(u.metrics, place(metric.Name))
+	}
+	if r.Pivot != nil {
+		u.pivots = append(u.pivots, r.Pivot)
+	}
+	return u, nil
+}
+
+// Add takes the next row.
+func (u *Summary) Add(row *Row) {
+	r, p := u.result, &u.point
+	if u.runs%r.Seeds == 0 {
+		*p, u.profits = Point{Index: u.runs / r.Seeds, Stats: make([]Stat, len(u.metrics))}, nil
+	}
+	p.Score.add(row.Figures[u.sort])
+	whole := row.Figures[u.sort].Defined()
+	for m, place := range u.metrics {
+		figure := row.Figures[place]
+		whole = whole && figure.Defined()
+		p.Stats[m].add(figure)
+		for _, pivot := range u.pivots {
+			pivot.add(u.runs, m, figure)
+		}
+	}
+	if !whole {
+		u.undefined++
+	}
+	if u.study.Bars != nil {
+		p.sharpe.add(row.Figures[u.sharpe])
+	} else if row.Profits.HeldOut == r.HeldOut {
+		u.profits = append(u.profits, row.Profits)
+	}
+	if u.options.Rows {
+		p.Rows = append(p.Rows, Row{Settings: row.Settings, Figures: row.Figures})
+	}
+	r.Warn(u.warnings.Tell(row.Warnings)...)
+	if u.runs++; u.runs%r.Seeds == 0 {
+		u.endPoint(&row.Settings)
+	}
+}
+
+func (u *Summary) endPoint(s *settings.Settings) {
+	r, p := u.result, &u.point
+	if u.study.Bars != nil {
+		u.trials.Add(float64(p.sharpe.Mean()) / math.Sqrt(u.study.Bars.PeriodsPerYear(s)))
+	} else if u.profits != nil {
+		p.Episodes = compare(u.profits)
+	}
+	if r.Ranked = append(r.Ranked, *p); len(r.Ranked)/2 >= u.options.Top {
+		u.trim()
+	}
+}
+
+// trim keeps the best points. An undefined score comes last, and a tie goes to the earlier point.
+func (u *Summary) trim() {
+	r := u.result
+	merit := func(p *Point) metrics.Figure {
+		if r.Ascending {
+			return -p.Score.Mean()
+		}
+		return p.Score.Mean()
+	}
+	slices.SortFunc(r.Ranked, func(a, b Point) int { return cmp.Or(cmp.Compare(merit(&b), merit(&a)), a.Index-b.Index) })
+	r.Ranked = r.Ranked[:min(len(r.Ranked), u.options.Top)]
+}
+
+// compare takes the profits of one point's seeds.
+func compare(seeds []*study.Profits) *Comparison {
+	var agent, baseline, lead [][]float64
+	for _, p := range seeds {
+		ahead := slices.Clone(p.Agent)
+		for i := range ahead {
+			ahead[i] -= p.Baseline[i]
+		}
+		agent, baseline, lead = append(agent, p.Agent), append(baseline, p.Baseline), append(lead, ahead)
+	}
+	estimate := func(profits [][]float64) Estimate {
+		sum, stderr := scalper.TotalWithError(profits)
+		if episodes := metrics.Figure(len(profits[0])); !seeds[0].HeldOut {
+			return Estimate{sum / episodes, stderr / episodes}
+		}
+		return Estimate{sum, stderr}
+	}
+	return &Comparison{estimate(agent), estimate(baseline), estimate(lead)}
+}
+
+// Result is for when every row is in. On bars it repeats the winner's first seed, for the shape of its returns.
+func (u *Summary) Result(ctx context.Context) (*Result, error) {
+	r, grid := u.result, u.study.Grid
+	u.trim()
+	for i := range r.Ranked {
+		point := &r.Ranked[i]
+		s := grid.Run(point.Index * r.Seeds)
+		for _, axis := range grid.Axes[:len(r.Axes)] { // --seed is the last
+			text := ""
+			if s.Agent == settings.Classic || !axis.ClassicOnly {
+				text = axis.Get(&s)
+			}
+			point.Values = append(point.Values, text)
+		}
+	}
+	if u.undefined > 0 {
+		r.Warn(fmt.Sprintf("a figure is undefined in %d of the %d runs, and its means leave those out", u.undefined, u.runs))
+	}
+	if u.study.Bars == nil {
+		return r, nil
+	}
+	winner := &r.Ranked[0]
+	return r, u.study.Rows(ctx, 1, true, func(int) settings.Settings { return grid.Run(winner.Index * r.Seeds) }, func(row *study.Row) error {
+		root := math.Sqrt(u.study.Bars.PeriodsPerYear(&row.Settings))
+		sample := luck.Describe(metrics.Returns(row.Net.Curve.Equity))
+		sample.Sharpe = float64(winner.sharpe.Mean()) / root
+		r.Luck = &Luck{winner.sharpe.Mean(), metrics.Figure(u.trials.ExpectedBest() * root), metrics.Figure(sample.DeflatedSharpe(u.trials))}
+		return nil
+	})
+}
