@@ -11,6 +11,7 @@ type crew struct {
 	tape     *tape
 	deciders []decider
 	known    map[deciderKey]int32
+	stretch  stretch
 }
 
 // role numbers one run's deciders.
@@ -67,7 +68,7 @@ func (c *crew) hire(r *Run) (role, *trader, error) {
 
 func (c *crew) greedy(r *Run) int32 {
 	if after := r.Rule.sellsAfter(); after != 0 {
-		return c.find(deciderKey{kind: "follower", number: float64(after)}, func() decider { return follower{c.tape.signs, after} })
+		return c.find(deciderKey{kind: "follower", number: float64(after)}, func() decider { return newFollower(c.tape.signs, after) })
 	}
 	return c.find(deciderKey{kind: "mirror", number: r.Alpha}, func() decider {
 		return &mirror{make(qlearn.Mirror, c.tape.signs.Len()), r.Alpha}
@@ -76,8 +77,8 @@ func (c *crew) greedy(r *Run) int32 {
 
 // decide puts every decider's answer to some decisions, at most 64, in answers.
 func (c *crew) decide(first, count int, answers []sides) {
-	s := c.tape.stretch(first, count)
+	c.stretch = c.tape.stretch(first, count)
 	for i, d := range c.deciders {
-		answers[i].short, answers[i].flat = d.decide(&s)
+		answers[i].short, answers[i].flat = d.decide(&c.stretch)
 	}
 }

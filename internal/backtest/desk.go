@@ -1,7 +1,6 @@
 package backtest
 
 import (
-	"math"
 	"math/bits"
 
 	"qtrade/internal/portfolio"
@@ -27,19 +26,6 @@ func (s *slab) decide(c *crew, start, end int) {
 
 // word returns the answers that hold the slab's ith decision.
 func (s *slab) word(i int) []sides { return s.answers[i/portfolio.WordFills*s.width:][:s.width] }
-
-// priceRange returns bounds on the prices that the slab's fills and marks can meet.
-func (s *slab) priceRange() (low, high float64) {
-	bar := s.fillBar(s.start)
-	// Positive floats order as their bits do, and integers are compared without branches.
-	lowest, highest := uint64(math.MaxUint64), uint64(0)
-	closes := s.series.Close[bar:][:s.decisions]
-	for i, price := range s.prices[bar:][:s.decisions] {
-		a, b := math.Float64bits(price), math.Float64bits(closes[i])
-		lowest, highest = min(lowest, min(a, b)), max(highest, max(a, b))
-	}
-	return math.Float64frombits(lowest), math.Float64frombits(highest)
-}
 
 // desk fills the lanes that pay one rate. Those that are always long or short go through portfolio.Turns.
 // Which way a lane is filled depends on that lane alone, so a batch changes no digit of it.
@@ -72,7 +58,7 @@ type carefulLane struct {
 const fewFills = 8
 
 func (m *Market) newDesk(c *crew, jobs []job) (*desk, error) {
-	padded := (len(jobs) + portfolio.StakeGroup - 1) / portfolio.StakeGroup * portfolio.StakeGroup
+	padded := portfolio.Room(len(jobs))
 	d := &desk{
 		deskKey: deskOf(jobs[0]), lanes: make([]lane, len(jobs)), roles: make([]role, len(jobs)),
 		stakes: make([]portfolio.Stake, padded), words: make([]uint64, padded), changes: make([]int, len(jobs)),
@@ -96,11 +82,11 @@ func (d *desk) trade(s *slab) {
 		}
 		return
 	}
-	low, high := s.priceRange()
+	prices := s.priceRange(s.start, s.decisions)
 	d.careful = d.careful[:0]
 	for i := range d.lanes {
 		l := &d.lanes[i]
-		if !l.Survives(low, high, d.rate) {
+		if !l.Survives(prices.low, prices.high, d.rate) {
 			l.followSlab(s, d.roles[i])
 			d.careful = append(d.careful, carefulLane{i, d.stakes[i]})
 			continue
@@ -155,10 +141,8 @@ func (d *desk) turn(s *slab) {
 func (h *holder) followSlab(s *slab, r role) {
 	for done := 0; done < s.fills; done += portfolio.WordFills {
 		answers := s.word(done)
-		short, flat := r.short(answers), answers[r.greedy].flat
-		for i := range min(portfolio.WordFills, s.fills-done) {
-			h.follow(s.start+done+i, sideAt(short, flat, i))
-		}
+		first, count := s.start+done, min(portfolio.WordFills, s.fills-done)
+		h.followWord(first, count, sides{r.short(answers), answers[r.greedy].flat}, s.priceRange(first, count))
 	}
 	if s.fills < s.decisions {
 		h.guard(s.fillBar(s.start + s.fills))

@@ -2,6 +2,7 @@ package backtest
 
 import (
 	"math"
+	"math/bits"
 
 	"qtrade/internal/market"
 	"qtrade/internal/portfolio"
@@ -15,6 +16,7 @@ type holder struct {
 	side    int
 	fills   [2]int
 	onTrade func(Trade)
+	netOnly bool
 }
 
 // follow carries out a decision: shares change only if the side does.
@@ -24,6 +26,24 @@ func (h *holder) follow(decision, side int) {
 		h.take(bar, side, h.tape.prices[bar])
 	}
 	h.guard(bar)
+}
+
+// followWord carries out up to 64 decisions. Where no price can ruin it, it visits only those that change the side.
+func (h *holder) followWord(first, count int, s sides, prices priceBounds) {
+	h.follow(first, sideAt(s.short, s.flat, 0))
+	changes := ^uint64(0)
+	safe := h.Survives(prices.low, prices.high, h.rates[portfolio.Net])
+	if safe {
+		changes = (s.short ^ s.short<<1) | (s.flat ^ s.flat<<1)
+	}
+	for changes &= 1<<count - 2; changes != 0; changes &= changes - 1 {
+		i := bits.TrailingZeros64(changes)
+		if side, bar := sideAt(s.short, s.flat, i), h.tape.fillBar(first+i); safe {
+			h.take(bar, side, h.tape.prices[bar])
+		} else {
+			h.follow(first+i, side)
+		}
+	}
 }
 
 // guard closes an account that has nothing left at a bar's close.
@@ -40,7 +60,9 @@ func (h *holder) guard(bar int) {
 func (h *holder) take(bar, side int, price float64) {
 	h.side = side
 	h.fill(portfolio.Net, bar, side, price)
-	h.fill(portfolio.Gross, bar, side, price)
+	if !h.netOnly {
+		h.fill(portfolio.Gross, bar, side, price)
+	}
 }
 
 func (h *holder) fill(account, bar, side int, price float64) {

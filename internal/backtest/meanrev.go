@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"qtrade/internal/draw"
@@ -73,22 +72,23 @@ func (m *Market) decideMeanRev(j job, agent *picker, periods []period, actions [
 	}
 }
 
-// orders sizes the picks that have an entry price.
-func (r *Run) orders(orders []portfolio.Order, p *period, actions []qlearn.Action) []portfolio.Order {
-	var counts [3]int
-	for i := range p.picks {
-		if !math.IsNaN(p.picks[i].entry) {
-			counts[actions[i]]++
+// weights appends the share of equity in each pick that is filled.
+func (r *Run) weights(weights []float64, p *period, actions []qlearn.Action) []float64 {
+	// Counting in registers is several times quicker than in an array.
+	filled, sells, holds := 0, 0, 0
+	for i, action := range actions {
+		if p.picks[i].filled {
+			filled, sells, holds = filled+1, sells+int(action&qlearn.Sell), holds+int(action/qlearn.Hold)
 		}
 	}
-	buy, sell := portfolio.SideWeights(r.Gross, counts[qlearn.Buy], counts[qlearn.Sell], p.perState, r.Sizing == settings.Neutral)
-	weights := [3]float64{qlearn.Buy: buy, qlearn.Sell: -sell}
-	for i := range p.picks {
-		if k := &p.picks[i]; !math.IsNaN(k.entry) {
-			orders = append(orders, portfolio.Order{Name: k.name, Weight: weights[actions[i]], Price: k.entry})
+	buy, sell := portfolio.SideWeights(r.Gross, filled-sells-holds, sells, len(p.picks)/2, r.Sizing == settings.Neutral)
+	byAction := [3]float64{qlearn.Buy: buy, qlearn.Sell: -sell}
+	for i, action := range actions {
+		if p.picks[i].filled {
+			weights = append(weights, byAction[action])
 		}
 	}
-	return orders
+	return weights
 }
 
 // tradeMeanRev carries the actions out, in each account in turn.
@@ -120,43 +120,38 @@ func (b *book) trade(periods []period, actions [][]qlearn.Action) {
 	if record := b.job.Recorder.Trade; record != nil && b.net {
 		b.OnTrade = func(name int32, t portfolio.Trade) { record(Trade{Moment{&b.clock, b.day}, b.Series[name].Symbol, t}) }
 	}
-	var orders []portfolio.Order
-	next := 0
+	var weights []float64
+	held, next := new(period), 0
 	for b.day = b.firstDay; b.day <= b.lastDay; b.day++ {
-		if next < len(periods) && periods[next].fillDay == b.day {
-			orders = b.job.orders(orders[:0], &periods[next], actions[next])
-			b.rebalance(orders)
+		if next < len(periods) && periods[next].fillDay == b.day && !b.tally.ruined {
+			if b.Prices = held.prices(b.day); b.net && b.job.Detail {
+				b.noteStranded()
+			}
+			held, weights = &periods[next], b.job.weights(weights[:0], &periods[next], actions[next])
+			b.Rebalance(&held.basket, weights)
 			next++
+		}
+		if !b.tally.ruined {
+			b.Prices = held.prices(b.day)
 		}
 		b.endDay()
 	}
 	b.tally.fills = b.Fills
 }
 
-func (b *book) rebalance(orders []portfolio.Order) {
-	for i := range b.Holdings {
-		h := &b.Holdings[i]
-		var present bool
-		if h.Price, present = b.fillPrice(h.Name, b.day, b.job.Fill); !present && b.net && b.job.Detail {
-			b.job.result.Stranded = append(b.job.result.Stranded, Event{b.days[b.day], b.Series[h.Name].Symbol})
+func (b *book) noteStranded() {
+	for i, name := range b.Names {
+		if _, present := b.names[name].row(b.day); !present && b.Shares[i] != 0 {
+			b.job.result.Stranded = append(b.job.result.Stranded, Event{b.days[b.day], b.Series[name].Symbol})
 		}
 	}
-	if b.tally.ruined || b.Equity() <= 0 {
-		orders = nil
-	}
-	b.Rebalance(orders)
 }
 
 func (b *book) endDay() {
-	for i := range b.Holdings {
-		h := &b.Holdings[i]
-		row, _ := b.names[h.Name].row(b.day)
-		h.Price = b.Series[h.Name].Close[row]
-	}
 	long, short := b.Values()
 	equity := b.Cash + long - short
 	if equity <= broke {
-		b.Rebalance(nil)
+		b.Close()
 	}
 	if point := b.point(b.day); point > 0 {
 		b.tally.mark(equity, long+short, b.Traded(), b.benchmark.returns[point])
@@ -166,8 +161,10 @@ func (b *book) endDay() {
 	}
 	b.Cash -= b.borrow(b.tally, b.job.Run, b.day, short)
 	if record := b.job.Recorder.Position; record != nil {
-		for _, h := range b.Holdings {
-			record(Position{Event{b.days[b.day], b.Series[h.Name].Symbol}, h.Shares, h.Price})
+		for i, name := range b.Names {
+			if b.Shares[i] != 0 {
+				record(Position{Event{b.days[b.day], b.Series[name].Symbol}, b.Shares[i], b.Prices[i]})
+			}
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"qtrade/internal/market"
+	"qtrade/internal/portfolio"
 	"qtrade/internal/settings"
 )
 
@@ -13,18 +14,22 @@ import (
 type period struct {
 	// fillDay may be past the run's end. knownDay, the next period's fill, is when the reward can be learned.
 	day, fillDay, knownDay int
-	perState               int
-	// picks is ordered by name.
+	// picks is ordered by name, and has as many losers as winners.
 	picks []pick
 	// features has an entry for each pick, if any run reads them.
 	features [][len(pickFeatures)]float64
+	// basket has the picks with a bar at the fill. marks has a row of their closes for each day from
+	// then until the next fill, and a last row of their prices at that fill.
+	basket portfolio.Basket
+	marks  []float64
 }
 
 type pick struct {
 	name  int32
 	state int32
-	// entry is the fill price, and move the return from there to the next fill. Either is NaN if there is none.
-	entry, move float64
+	// filled says that the name has a bar at the fill. move is the return from there to the next fill, or NaN.
+	filled bool
+	move   float64
 }
 
 // pickFeatures are what the linear and mlp agents see of a name: its state as -1 or +1, and its score
@@ -61,6 +66,7 @@ func (m *Market) periods(r *Run, withFeatures bool) []period {
 	ranker := m.newRanker(r, ends)
 	first := max(sort.SearchInts(ends, m.firstDay), 1)
 	periods := make([]period, max(len(ends)-first, 0))
+	var before portfolio.Basket
 	for i := range periods {
 		p := &periods[i]
 		p.day, p.fillDay, p.knownDay = ends[first+i], ends[first+i]+r.Lag(), math.MaxInt
@@ -72,26 +78,49 @@ func (m *Market) periods(r *Run, withFeatures bool) []period {
 		} else {
 			ranker.pick(p, first+i, withFeatures)
 		}
-		p.perState = len(p.picks) / 2
-		for k := range p.picks {
-			m.price(&p.picks[k], p, r.Fill)
-		}
+		m.price(p, before, r.Fill)
+		before = p.basket
 	}
 	return periods
 }
 
-func (m *Market) price(k *pick, p *period, fill settings.Fill) {
-	k.entry, k.move = math.NaN(), math.NaN()
-	if p.fillDay > m.lastDay {
-		return
-	}
-	if price, present := m.fillPrice(k.name, p.fillDay, fill); present {
-		k.entry = price
-		if p.knownDay <= m.lastDay {
-			exit, _ := m.fillPrice(k.name, p.knownDay, fill)
-			k.move = exit/k.entry - 1
+// price looks up all that a period's picks trade and are valued at, in the order in which every run will read it.
+func (m *Market) price(p *period, before portfolio.Basket, fill settings.Fill) {
+	names, entries := make([]int32, 0, len(p.picks)), make([]float64, 0, len(p.picks))
+	for i := range p.picks {
+		k := &p.picks[i]
+		if k.move = math.NaN(); p.fillDay <= m.lastDay {
+			var entry float64
+			if entry, k.filled = m.fillPrice(k.name, p.fillDay, fill); k.filled {
+				names, entries = append(names, k.name), append(entries, entry)
+			}
 		}
 	}
+	days := max(min(p.knownDay, m.lastDay+1)-p.fillDay, 0)
+	p.basket, p.marks = before.Then(names, entries), make([]float64, (days+1)*len(names))
+	column := 0
+	for i := range p.picks {
+		k := &p.picks[i]
+		if !k.filled {
+			continue
+		}
+		listing, closes := &m.names[k.name], m.Series[k.name].Close
+		for day := range days {
+			row, _ := listing.row(p.fillDay + day)
+			p.marks[day*len(names)+column] = closes[row]
+		}
+		if p.knownDay <= m.lastDay {
+			exit, _ := m.fillPrice(k.name, p.knownDay, fill)
+			p.marks[days*len(names)+column], k.move = exit, exit/entries[column]-1
+		}
+		column++
+	}
+}
+
+// prices returns the basket's closes on a day, or its prices at the next fill on that fill's day.
+func (p *period) prices(day int) []float64 {
+	size := len(p.basket.Names)
+	return p.marks[(day-p.fillDay)*size:][:size]
 }
 
 // fillPrice returns the price at which a name trades on a day, or its last close if it has no bar.

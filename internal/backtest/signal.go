@@ -30,13 +30,15 @@ func (a *trader) target(weight float64) Target {
 
 // meanRevTargets sizes a period's picks as if all will have a bar at the fill.
 func (m *Market) meanRevTargets(r *Run, p *period, actions []qlearn.Action) []Target {
-	planned := period{perState: p.perState, picks: slices.Clone(p.picks)}
+	planned := period{picks: slices.Clone(p.picks)}
 	for i := range planned.picks {
-		planned.picks[i].entry, _ = m.fillPrice(planned.picks[i].name, p.day, settings.SameClose)
+		planned.picks[i].filled = true
 	}
 	var targets []Target
-	for i, order := range r.orders(nil, &planned, actions) {
-		targets = append(targets, Target{Moment{&m.clock, p.day}, m.Series[order.Name].Symbol, actions[i], order.Weight, order.Price})
+	for i, weight := range r.weights(nil, &planned, actions) {
+		name := p.picks[i].name
+		price, _ := m.fillPrice(name, p.day, settings.SameClose)
+		targets = append(targets, Target{Moment{&m.clock, p.day}, m.Series[name].Symbol, actions[i], weight, price})
 	}
 	return targets
 }

@@ -2,6 +2,7 @@ package backtest
 
 import (
 	"math"
+	"slices"
 
 	"qtrade/internal/portfolio"
 )
@@ -31,11 +32,11 @@ type order struct {
 func (s *sleeve) open(t *tape, r *Run) {
 	s.sides = make([]sides, (t.decisions+63)/64)
 	s.stakes[0], s.record = portfolio.NewStake(r.Capital), Record{Equity: r.Capital, Band: noBand}
-	s.paper = holder{Stake: &s.stakes[0], tape: t, rates: r.rates()}
+	s.paper = holder{Stake: &s.stakes[0], tape: t, rates: r.rates(), netOnly: true}
 	s.real = holder{Stake: &s.stakes[1], tape: t, rates: r.rates(), onTrade: r.Recorder.Trade}
 	if saved := r.resume.trader(t.series.Symbol); saved != nil && saved.Paper != nil {
 		s.paper.Accounts[portfolio.Net], s.paper.side, s.record = saved.Paper.Position, saved.Paper.Side, saved.Paper.Record
-		s.on = saved.Paper.On
+		s.on, s.record.Returns = saved.Paper.On, slices.Clone(s.record.Returns)
 		if s.resumed, s.next = true, t.filledBy(t.first+len(saved.Pending)); !r.FlatOvernight {
 			s.next = min(s.next, len(saved.Pending)) // a fill at the saved last close is still due
 		}
@@ -70,25 +71,41 @@ func (s *sleeve) closeFlat() {
 }
 
 func (s *sleeve) fill(end int) {
-	t := s.paper.tape
-	for ; s.next < end; s.next++ {
-		side := sideAt(s.sides[s.next/64].short, s.sides[s.next/64].flat, s.next%64)
-		s.paper.follow(s.next, side)
-		ordered := false
-		for ; len(s.orders) > 0 && s.orders[0].decision <= s.next; ordered = true {
-			s.trading = s.orders[0].on
-			s.orders = s.orders[:copy(s.orders, s.orders[1:])]
+	for s.next < end {
+		word, shift := s.sides[s.next/64], s.next%64
+		word = sides{word.short >> shift, word.flat >> shift}
+		count := min(end-s.next, 64-shift)
+		if count < fewFills || len(s.orders) > 0 {
+			s.fillNext(sideAt(word.short, word.flat, 0))
+			continue
 		}
-		if !s.trading {
-			side = 0
+		prices := s.paper.tape.priceRange(s.next, count)
+		if s.paper.followWord(s.next, count, word, prices); s.trading {
+			s.real.followWord(s.next, count, word, prices)
 		}
-		if bar := t.fillBar(s.next); ordered {
-			s.real.take(bar, side, t.prices[bar])
-		}
-		if s.trading {
-			s.real.follow(s.next, side)
-		}
+		s.next += count
 	}
+}
+
+// fillNext carries out one decision, with any word of the supervisor's that is due.
+func (s *sleeve) fillNext(side int) {
+	t := s.paper.tape
+	s.paper.follow(s.next, side)
+	ordered := false
+	for ; len(s.orders) > 0 && s.orders[0].decision <= s.next; ordered = true {
+		s.trading = s.orders[0].on
+		s.orders = s.orders[:copy(s.orders, s.orders[1:])]
+	}
+	if !s.trading {
+		side = 0
+	}
+	if bar := t.fillBar(s.next); ordered {
+		s.real.take(bar, side, t.prices[bar])
+	}
+	if s.trading {
+		s.real.follow(s.next, side)
+	}
+	s.next++
 }
 
 // switchTo attaches the supervisor's word to the decision made at today's last bar.

@@ -66,11 +66,13 @@ func (r *Record) add(equity float64, window int) float64 {
 	if equity = max(equity, 0); r.Equity > broke {
 		change = equity/r.Equity - 1
 	}
+	if old := len(r.Returns) + 1 - window; old > 0 {
+		r.Returns = r.Returns[:copy(r.Returns, r.Returns[old:])]
+	}
 	r.Returns, r.Equity, r.Band = append(r.Returns, change), equity, noBand
 	if len(r.Returns) < window {
 		return change
 	}
-	r.Returns = r.Returns[len(r.Returns)-window:]
 	sum, squares := 0.0, 0.0
 	for _, x := range r.Returns {
 		sum, squares = sum+x, squares+float64(x*x)
@@ -78,7 +80,10 @@ func (r *Record) add(equity float64, window int) float64 {
 	// Rounding must not pick the band: it leaves dust in a still record, and one lone return has a t of exactly 1.
 	if n := float64(window); squares > 1e-24 {
 		t := sum / math.Sqrt(max(float64(n*squares)-float64(sum*sum), 0)/(n-1))
-		r.Band, _ = slices.BinarySearch(RecordBands[:], t-1e-9)
+		r.Band = 0
+		for _, edge := range RecordBands {
+			r.Band += int(math.Float64bits(edge+1e-9-t) >> 63)
+		}
 	}
 	return change
 }

@@ -94,5 +94,21 @@ func (t *tape) load(first int) {
 	}
 }
 
+// priceBounds are the lowest and the highest of some prices.
+type priceBounds struct{ low, high float64 }
+
+// priceRange returns bounds on the prices that the fills of some decisions, and their bars' closes, can meet.
+func (t *tape) priceRange(first, count int) priceBounds {
+	bar := t.fillBar(first)
+	// Positive floats order as their bits do, and integers are compared without branches.
+	lowest, highest := uint64(math.MaxUint64), uint64(0)
+	closes := t.series.Close[bar:][:count]
+	for i, price := range t.prices[bar:][:count] {
+		a, b := math.Float64bits(price), math.Float64bits(closes[i])
+		lowest, highest = min(lowest, min(a, b)), max(highest, max(a, b))
+	}
+	return priceBounds{math.Float64frombits(lowest), math.Float64frombits(highest)}
+}
+
 // closingFill reports whether a run gives up the fill at a day's last close, to end the day flat.
 func closingFill(s *settings.Settings) bool { return s.FlatOvernight && s.Fill != settings.NextOpen }

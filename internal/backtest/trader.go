@@ -61,22 +61,23 @@ func (r *Run) mirrors() bool {
 		r.Model == nil && !r.Detail && r.Recorder.Decision == nil
 }
 
-// follower sells after a change of close in one direction.
-type follower struct {
-	signs state.Signs
-	after int
-}
+// follower holds a 1 for each state in which it sells.
+type follower []uint8
 
-func (f follower) sells(now uint16) uint64 {
-	if f.signs.LastMove(int(now)) == f.after {
-		return 1
+// newFollower sells after a change of close in one direction.
+func newFollower(signs state.Signs, after int) follower {
+	f := make(follower, signs.Len())
+	for i := range f {
+		if signs.LastMove(i) == after {
+			f[i] = 1
+		}
 	}
-	return 0
+	return f
 }
 
 func (f follower) decide(s *stretch) (short, flat uint64) {
 	for i, now := range s.now {
-		short |= f.sells(now) << i
+		short |= uint64(f[now]) << (i % 64)
 	}
 	return short, 0
 }
@@ -87,6 +88,7 @@ type trader struct {
 	run           *Run
 	tape          *tape
 	explore, sell *coins
+	rule          follower
 	// offset is the number of decisions before the tape's first, and forced those of the tape's that are already made.
 	offset int
 	forced []qlearn.Action
@@ -109,6 +111,9 @@ func newTrader(t *tape, r *Run) (*trader, error) {
 	features := state.NewBarFeatures(t.series, r.Lookback)
 	learner, err := r.newLearner(t.series.Symbol, t.signs.Len(), features.Names())
 	a := &trader{Learner: learner, run: r, tape: t, explore: exploreCoins(r.Seed, r.chance()), sell: sellCoins(r.Seed)}
+	if after := r.Rule.sellsAfter(); after != 0 {
+		a.rule = newFollower(t.signs, after)
+	}
 	for i := range a.seen {
 		a.seen[i] = qlearn.Observation{Features: make([]float64, len(a.Features)), Cost: r.Cost()}
 	}
@@ -141,7 +146,6 @@ func (a *trader) pending() int { return min(a.tape.lag, a.tape.decisions) }
 
 func (a *trader) decide(s *stretch) (short, flat uint64) {
 	explore, sell := a.explore.from(a.offset+s.first, len(s.now)), a.sell.from(a.offset+s.first, len(s.now))
-	rule := follower{a.tape.signs, a.run.Rule.sellsAfter()}
 	for i, now := range s.now {
 		d := s.first + i
 		seen := &a.seen[d%pendingRing]
@@ -153,8 +157,8 @@ func (a *trader) decide(s *stretch) (short, flat uint64) {
 		switch {
 		case d < len(a.forced):
 			action = a.forced[d]
-		case explore>>i&1 == 0 && rule.after != 0:
-			action = qlearn.Action(rule.sells(now))
+		case explore>>i&1 == 0 && a.rule != nil:
+			action = qlearn.Action(a.rule[now])
 		case explore>>i&1 == 0 && a.Planner == nil:
 			action = a.Table.Best(seen.State)
 		case explore>>i&1 == 0:

@@ -51,11 +51,8 @@ func (t *Tracker) Add(equity, benchmark float64) {
 	t.returns.add(r)
 	loss := (r - math.Abs(r)) / 2
 	t.downside += float64(loss * loss)
-	if equity > t.peak {
-		t.peak = equity
-	} else if equity < t.peak*t.lowest {
-		t.lowest = equity / t.peak
-	}
+	t.peak = max(t.peak, equity)
+	t.lowest = min(t.lowest, equity/t.peak)
 	if !math.IsNaN(benchmark) {
 		if t.joinedAt != t.last {
 			r = growth(t.joinedAt, equity)

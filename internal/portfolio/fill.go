@@ -21,12 +21,9 @@ func settle(cash, shares, price, direction, rate float64) (left, traded float64)
 // onTarget reports whether a holding differs from its target by no more than rounding, which is not worth a fill.
 func onTarget(held, target float64) bool { return math.Abs(target-held) <= 1e-12*math.Abs(held) }
 
-// trade moves a holding to a target and pays for it from cash.
-func trade(cash, held *float64, target, price, rate float64) (traded float64) {
-	change := target - *held
-	*cash, traded = settle(*cash, change, price, math.Copysign(1, change), rate)
-	*held = target
-	return traded
+// trade settles a change of position in either direction.
+func trade(cash, change, price, rate float64) (left, traded float64) {
+	return settle(cash, change, price, math.Copysign(1, change), rate)
 }
 
 // Borrow returns the cost of a short position's value over calendar days, at a yearly rate on 360 days.

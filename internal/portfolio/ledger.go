@@ -2,39 +2,50 @@ package portfolio
 
 import "math"
 
-// Holding is a position in one of many names, which are numbered.
-type Holding struct {
-	Name   int32
-	Shares float64
-	// Price is the latest price, which the caller keeps up to date.
-	Price float64
+// Basket is the names of one rebalance, which are numbered and in order, and the prices that they trade at.
+// It says nothing of weights, so any number of ledgers can share it.
+type Basket struct {
+	Names  []int32
+	Prices []float64
+	// carried is each name's place in the basket before, or -1.
+	carried []int32
 }
 
-// Order asks for a share of equity, negative for a short, in a name at a price.
-type Order struct {
-	Name          int32
-	Weight, Price float64
+// Then returns the basket that follows this one. A ledger's first follows the zero Basket.
+func (b Basket) Then(names []int32, prices []float64) Basket {
+	next, place := Basket{names, prices, make([]int32, len(names))}, 0
+	for i, name := range names {
+		for place < len(b.Names) && b.Names[place] < name {
+			place++
+		}
+		if next.carried[i] = -1; place < len(b.Names) && b.Names[place] == name {
+			next.carried[i] = int32(place)
+		}
+	}
+	return next
 }
 
-// Ledger is an account that holds many names.
+// Ledger is an account that holds the names of one basket at a time.
 type Ledger struct {
 	Cash float64
-	// Holdings is ordered by name.
-	Holdings []Holding
+	// Names, Shares and Prices have an entry for each name of the basket. The caller keeps Prices up to date,
+	// by replacing the slice.
+	Names          []int32
+	Shares, Prices []float64
 	// Rate is the cost as a fraction of the value traded.
 	Rate float64
 	// OnTrade, if not nil, is told of each fill.
 	OnTrade func(name int32, t Trade)
 	Fills   int
 	traded  float64
-	spare   []Holding
+	spare   []float64
 }
 
 // Values returns the worth of the long and of the short holdings, both positive.
 func (l *Ledger) Values() (long, short float64) {
 	net, gross := 0.0, 0.0
-	for i := range l.Holdings {
-		value := float64(l.Holdings[i].Shares * l.Holdings[i].Price)
+	for i, price := range l.Prices[:len(l.Shares)] {
+		value := float64(l.Shares[i] * price)
 		net += value
 		gross += math.Abs(value)
 	}
@@ -47,40 +58,42 @@ func (l *Ledger) Equity() float64 {
 	return l.Cash + long - short
 }
 
-// Rebalance trades to orders that are sorted by name, sized from equity before these fills' costs.
-// A holding with no order is closed at its own Price. One with an order pays only on the change.
-func (l *Ledger) Rebalance(orders []Order) {
-	equity, old, next := l.Equity(), l.Holdings, l.spare[:0]
-	for _, order := range orders {
-		for ; len(old) > 0 && old[0].Name < order.Name; old = old[1:] {
-			l.fill(&old[0], 0)
-		}
-		holding := Holding{Name: order.Name, Price: order.Price}
-		if len(old) > 0 && old[0].Name == order.Name {
-			holding.Shares, old = old[0].Shares, old[1:]
-		}
-		l.fill(&holding, order.Weight*equity/order.Price)
-		if holding.Shares != 0 {
-			next = append(next, holding)
+// Rebalance moves to the next basket, with a share of equity in each name: negative for a short. Positions are sized
+// from equity before these fills' costs, and with none left, nothing is opened. A name that leaves is closed at
+// its latest price, and one that stays pays only on the change.
+func (l *Ledger) Rebalance(next *Basket, weights []float64) {
+	equity, held := max(l.Equity(), 0), append(l.spare[:0], make([]float64, len(next.Names))...)
+	for i, place := range next.carried {
+		if place >= 0 {
+			held[i], l.Shares[place] = l.Shares[place], 0
 		}
 	}
-	for i := range old {
-		l.fill(&old[i], 0)
-	}
-	l.Holdings, l.spare = next, l.Holdings
+	l.Close()
+	l.Names, l.Shares, l.Prices, l.spare = next.Names, held, next.Prices, l.Shares
+	l.fill(weights, equity)
 }
 
-func (l *Ledger) fill(h *Holding, target float64) {
-	if onTarget(h.Shares, target) {
-		return
+// Close sells and covers everything at the latest prices.
+func (l *Ledger) Close() { l.fill(nil, 0) }
+
+func (l *Ledger) fill(weights []float64, equity float64) {
+	cash, total, fills := l.Cash, l.traded, l.Fills
+	for i, price := range l.Prices[:len(l.Shares)] {
+		held, target := l.Shares[i], 0.0
+		if equity > 0 {
+			target = weights[i] * equity / price
+		}
+		if onTarget(held, target) {
+			continue
+		}
+		var traded float64
+		cash, traded = trade(cash, target-held, price, l.Rate)
+		l.Shares[i], total, fills = target, total+traded, fills+1
+		if l.OnTrade != nil {
+			l.OnTrade(l.Names[i], Trade{Shares: target - held, Price: price, Cost: traded * l.Rate, Position: target})
+		}
 	}
-	change := target - h.Shares
-	traded := trade(&l.Cash, &h.Shares, target, h.Price, l.Rate)
-	l.traded += traded
-	l.Fills++
-	if l.OnTrade != nil {
-		l.OnTrade(h.Name, Trade{Shares: change, Price: h.Price, Cost: traded * l.Rate, Position: target})
-	}
+	l.Cash, l.traded, l.Fills = cash, total, fills
 }
 
 // Traded returns the value traded since the last call.

@@ -1,5 +1,7 @@
 package portfolio
 
+import "math"
+
 // Position is an account that holds one instrument.
 type Position struct {
 	Cash   float64 `json:"cash"`
@@ -37,7 +39,9 @@ func (s *Stake) Take(account int, side, price, rate float64) bool {
 	if onTarget(p.Shares, target) {
 		return false
 	}
-	s.traded[account][0] += trade(&p.Cash, &p.Shares, target, price, rate)
+	cash, traded := trade(p.Cash, target-p.Shares, price, rate)
+	*p = Position{cash, target}
+	s.traded[account][0] += traded
 	return true
 }
 
@@ -53,11 +57,7 @@ func (s *Stake) Traded(account int) float64 {
 func (s *Stake) Survives(low, high, rate float64) bool {
 	for i := range s.Accounts {
 		p := &s.Accounts[i]
-		size, worst := p.Shares, low
-		if size < 0 {
-			size, worst = -size, high
-		}
-		if size*high > 4*p.Equity(worst) {
+		if math.Abs(p.Shares)*high > 4*min(p.Equity(low), p.Equity(high)) {
 			return false
 		}
 	}

@@ -6,13 +6,16 @@ import "golang.org/x/sys/cpu"
 
 var vector = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2
 
-// tabulateAVX2 leaves the table crossed: the diagonal terms in cash and the others in shares, as stepAVX2 wants them.
+// tabulateAVX2 lays each block out in the way that stepAVX2 wants it.
 //
 //go:noescape
 func tabulateAVX2(blocks []block, prices []float64, rate float64)
 
 //go:noescape
 func stepAVX2(stakes []Stake, words []uint64, shift uint, blocks []block)
+
+//go:noescape
+func stepAloneAVX2(s *Stake, word uint64, prices []float64, rate float64)
 
 func tabulate(blocks []block, prices []float64, rate float64) {
 	if vector {
@@ -27,5 +30,13 @@ func step(stakes []Stake, words []uint64, shift uint, blocks []block) {
 		stepAVX2(stakes, words, shift, blocks)
 	} else {
 		stepPortable(stakes, words, shift, blocks)
+	}
+}
+
+func stepAlone(s *Stake, word uint64, prices []float64, rate float64) {
+	if vector {
+		stepAloneAVX2(s, word, prices, rate)
+	} else {
+		stepAlonePortable(s, word, prices, rate)
 	}
 }

@@ -2,7 +2,7 @@
 
 #include "textflag.h"
 
-// A block is three arrays of 32 vectors. Here the first holds, for each account, cash from cash and shares
+// Here a block is three arrays of 32 vectors. The first holds, for each account, cash from cash and shares
 // from shares; the second shares from cash and cash from shares; the third the value traded.
 #define CROSS 1024
 #define TRADED 2048
@@ -27,7 +27,7 @@ GLOBL one<>(SB), RODATA|NOPTR, $8
 	VMOVAPD Y12, Y9;  \
 	VADDPD  Y15, Y13, Y8
 
-// REVERSE is block.reverse: Y2 is cash, Y3 shares, Y4 the new shares and Y3 then the value traded.
+// REVERSE is effect.reverse: Y2 is cash, Y3 shares, Y4 the new shares and Y3 then the value traded.
 #define REVERSE(from, to) \
 	VMOVUPD  (32*from)(DI), Y0;            \
 	VMOVUPD  (32*from+CROSS)(DI), Y1;      \
@@ -137,5 +137,69 @@ block:
 more:
 	SUBQ $4, CX
 	JGE  group
+	VZEROUPPER
+	RET
+
+// MAYBE is effect.reverse on cash in Y2, shares in Y3 and value traded in Y4. It is kept only if fill k changes
+// the side, since a branch on that could not be predicted. Y5 has the sides and Y6 the changes, each in every lane.
+#define MAYBE(k) \
+	VBROADCASTSD (8*k)(SI), Y12; \
+	VPSLLQ       $(62-k), Y5, Y8; \
+	VPSLLQ       $(63-k), Y6, Y7; \
+	VANDPD       Y14, Y8, Y8;    \
+	VORPD        Y15, Y8, Y8;    \
+	VDIVPD       Y12, Y8, Y10;   \
+	VMULPD       Y12, Y8, Y9;    \
+	VADDPD       Y13, Y8, Y8;    \
+	VMULPD       Y12, Y3, Y11;   \
+	VADDPD       Y2, Y11, Y11;   \
+	VMULPD       Y10, Y11, Y11;  \
+	VBLENDVPD    Y7, Y11, Y3, Y11; \
+	VSUBPD       Y3, Y11, Y10;   \
+	VMOVAPD      Y11, Y3;        \
+	VMULPD       Y9, Y10, Y10;   \
+	VADDPD       Y10, Y4, Y4;    \
+	VMULPD       Y8, Y10, Y10;   \
+	VSUBPD       Y10, Y2, Y2
+
+// func stepAloneAVX2(s *Stake, word uint64, prices []float64, rate float64)
+TEXT ·stepAloneAVX2(SB), NOSPLIT, $0-48
+	MOVQ         s+0(FP), DI
+	MOVQ         word+8(FP), AX
+	MOVQ         prices_base+16(FP), SI
+	MOVQ         prices_len+24(FP), CX
+	VMOVDDUP     rate+40(FP), X13
+	VBROADCASTSD one<>(SB), Y15
+	VPCMPEQQ     Y14, Y14, Y14
+	VPSLLQ       $63, Y14, Y14
+	VMOVQ        AX, X5
+	VPBROADCASTQ X5, Y5
+	VMOVUPD      (DI), Y0
+	VMOVUPD      32(DI), Y1
+	JMP          more
+
+block:
+	VPSRLQ   $1, Y5, Y6
+	VPXOR    Y5, Y6, Y6
+	VXORPD   Y4, Y4, Y4
+	VBLENDPD $10, Y4, Y15, Y2
+	VBLENDPD $10, Y15, Y4, Y3
+	MAYBE(0); MAYBE(1); MAYBE(2); MAYBE(3)
+	VBLENDPD  $10, Y3, Y2, Y7
+	VBLENDPD  $10, Y2, Y3, Y8
+	VMULPD    Y0, Y4, Y4
+	VMULPD    Y0, Y8, Y8
+	VMULPD    Y0, Y7, Y0
+	VPERMILPD $5, Y8, Y8
+	VADDPD    Y4, Y1, Y1
+	VADDPD    Y8, Y0, Y0
+	VPSRLQ    $4, Y5, Y5
+	ADDQ      $32, SI
+
+more:
+	SUBQ    $4, CX
+	JGE     block
+	VMOVUPD Y0, (DI)
+	VMOVUPD Y1, 32(DI)
 	VZEROUPPER
 	RET

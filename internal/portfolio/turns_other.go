@@ -7,3 +7,7 @@ func tabulate(blocks []block, prices []float64, rate float64) { tabulatePortable
 func step(stakes []Stake, words []uint64, shift uint, blocks []block) {
 	stepPortable(stakes, words, shift, blocks)
 }
+
+func stepAlone(s *Stake, word uint64, prices []float64, rate float64) {
+	stepAlonePortable(s, word, prices, rate)
+}

@@ -53,17 +53,23 @@ func TestVectorTurnsEqualPortableOnes(t *testing.T) {
 	for range 200 {
 		rate := random.Float64() / 100
 		stakes, words, prices := randomTurns(random, 12, tableBlocks*blockFills, rate)
-		portable, blocks := slices.Clone(stakes), make([]block, tableBlocks)
+		portable, alone, portableAlone, blocks := slices.Clone(stakes), slices.Clone(stakes), slices.Clone(stakes), make([]block, tableBlocks)
+		for i, word := range words {
+			new(Turns).Apply(alone[i:i+1], words[i:], prices, rate)
+			stepAlonePortable(&portableAlone[i], word, prices, rate)
+		}
 		tabulatePortable(blocks, prices, rate)
 		stepPortable(portable, words, 0, blocks)
 		new(Turns).Apply(stakes, words, prices, rate)
 		require.Equal(t, portable, stakes)
+		require.Equal(t, portable, alone)
+		require.Equal(t, portable, portableAlone)
 	}
 }
 
 func BenchmarkTurns(b *testing.B) {
 	stakes, words, prices := randomTurns(rand.New(rand.NewPCG(5, 6)), 512, WordFills, 0)
-	for name, count := range map[string]int{"one": StakeGroup, "many": len(stakes)} {
+	for name, count := range map[string]int{"one": 1, "few": 2 * StakeGroup, "many": len(stakes)} {
 		b.Run(name, func(b *testing.B) {
 			turns, work := new(Turns), slices.Clone(stakes)
 			for b.Loop() {

@@ -1,7 +1,10 @@
 // Package state turns what a trader can see into what a learner is told.
 package state
 
-import "strings"
+import (
+	"math"
+	"strings"
+)
 
 // Signs encodes the signs of the last few changes of close and of volume as digits in base three:
 // price before volume, and oldest first. Three changes give the 729 states.
@@ -20,17 +23,11 @@ func (s Signs) side() int {
 	return n
 }
 
+// rank orders values that are not negative as integers, which are compared without branches.
+func rank(value float64) int64 { return int64(math.Float64bits(value) &^ (1 << 63)) }
+
 // digit is 0 for a fall, 1 for no change and 2 for a rise.
-func digit(before, after float64) int {
-	rise, fall := 0, 0
-	if after > before {
-		rise = 1
-	}
-	if after < before {
-		fall = 1
-	}
-	return 1 + rise - fall
-}
+func digit(before, after int64) uint { return uint(1 + (after-before)>>63 - (before-after)>>63) }
 
 // Encode writes the states of the bars from first on, which must be at least Lookback.
 // Without volume, every volume digit is "unchanged".
@@ -50,18 +47,19 @@ func (s Signs) Encode(states []uint16, closes, volumes []float64, first int) {
 func (s Signs) addDigits(states []uint16, values []float64, first, scale int) {
 	// recent holds two bits a digit, and worth gives the base-three value of the last few.
 	var worth [1 << 10]uint16
-	mask := 1<<(2*s.Lookback) - 1
-	for packed := 1; packed <= mask; packed++ {
-		worth[packed] = 3*worth[packed>>2] + uint16(packed&3*scale)
+	mask := uint(1)<<(2*s.Lookback) - 1
+	for packed := uint(1); packed <= mask; packed++ {
+		worth[packed] = 3*worth[packed>>2] + uint16(int(packed&3)*scale)
 	}
-	recent := 0
+	var recent uint
 	for t := first - s.Lookback + 1; t < first; t++ {
-		recent = recent<<2 | digit(values[t-1], values[t])
+		recent = recent<<2 | digit(rank(values[t-1]), rank(values[t]))
 	}
-	before := values[first-1]
-	for i, after := range values[first:][:len(states)] {
+	before := rank(values[first-1])
+	for i, value := range values[first:][:len(states)] {
+		after := rank(value)
 		recent = recent<<2 | digit(before, after)
-		states[i] += worth[recent&mask%len(worth)]
+		states[i] += worth[recent&mask%uint(len(worth))]
 		before = after
 	}
 }
