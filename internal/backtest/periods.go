@@ -61,6 +61,16 @@ func (m *Market) periodEnds(rebalance settings.Rebalance, withLast bool) []int {
 	return ends
 }
 
+// Rebalances returns the dates on which meanrev decides.
+func (m *Market) Rebalances(rebalance settings.Rebalance) (dates []market.Date) {
+	for i, day := range m.periodEnds(rebalance, false) {
+		if i > 0 && day >= m.firstDay {
+			dates = append(dates, m.days[day])
+		}
+	}
+	return dates
+}
+
 func (m *Market) periods(r *Run, withFeatures bool) []period {
 	ends := m.periodEnds(r.Rebalance, r.decideLast)
 	ranker := m.newRanker(r, ends)

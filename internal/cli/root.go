@@ -76,6 +76,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.backtestCommand(),
 		a.sweepCommand(),
+		a.validateCommand(),
 		a.dataCommand(),
 		a.scanCommand(),
 	)

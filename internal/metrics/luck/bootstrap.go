@@ -20,18 +20,19 @@ type Bootstrap struct {
 // Interval is a range that holds a figure with some confidence.
 type Interval struct{ Low, High float64 }
 
-// Intervals holds the percentile intervals of a run's figures. Sharpe is annual.
-type Intervals struct{ TotalReturn, AnnualReturn, Sharpe Interval }
+// Intervals holds the percentile intervals of a run's figures. Sharpe is annual. Sum is for profits, which do not compound.
+type Intervals struct{ TotalReturn, AnnualReturn, Sharpe, Sum Interval }
 
 // Intervals returns the central intervals of simple returns at a confidence such as 0.95.
 func (b Bootstrap) Intervals(returns []float64, periodsPerYear, confidence float64) Intervals {
 	if len(returns) < 2 {
 		none := Interval{math.NaN(), math.NaN()}
-		return Intervals{none, none, none}
+		return Intervals{none, none, none, none}
 	}
 	n := float64(len(returns))
 	before := runningTotals(returns)
 	totals, annuals, sharpes := make([]float64, b.Draws), make([]float64, b.Draws), make([]float64, b.Draws)
+	plain := make([]float64, b.Draws)
 	var path []block
 	for d := range b.Draws {
 		var t total
@@ -42,7 +43,7 @@ func (b Bootstrap) Intervals(returns []float64, periodsPerYear, confidence float
 		if t.ruins > 0 {
 			t.growth = math.Inf(-1)
 		}
-		totals[d], annuals[d] = math.Expm1(t.growth), math.Expm1(t.growth*periodsPerYear/n)
+		totals[d], annuals[d], plain[d] = math.Expm1(t.growth), math.Expm1(t.growth*periodsPerYear/n), t.plain
 		// A draw with no spread, but for rounding, has earned nothing per unit of risk.
 		if deviations := t.squares - t.plain*t.plain/n; deviations > 1e-10*t.squares {
 			sharpes[d] = t.plain / n / math.Sqrt(deviations/(n-1)/periodsPerYear)
@@ -51,7 +52,7 @@ func (b Bootstrap) Intervals(returns []float64, periodsPerYear, confidence float
 	if math.IsNaN(Describe(returns).Sharpe) {
 		sharpes = nil
 	}
-	return Intervals{central(totals, confidence), central(annuals, confidence), central(sharpes, confidence)}
+	return Intervals{central(totals, confidence), central(annuals, confidence), central(sharpes, confidence), central(plain, confidence)}
 }
 
 // total sums up some returns. A total loss has no logarithm, so it is counted apart.

@@ -1,0 +1,196 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"qtrade/internal/metrics"
+	"qtrade/internal/settings"
+	"qtrade/internal/study"
+	"qtrade/internal/study/validate"
+)
+
+// Validation returns the one page of a validation: the verdict, and then the evidence.
+func Validation(r *validate.Result) *Document {
+	d, p := NewDocument(&r.Heading), validationPage{r, "Total return", "Sharpe", "bar", study.Fraction}
+	if r.Strategy == settings.OrderBook {
+		p = validationPage{r, "Profit", "Sharpe per episode", "snapshot", study.Money}
+	}
+	d.Parts = append(d.Parts, p.verdict(), p.shuffles(), p.spread(), p.stress())
+	if r.Grid != nil {
+		d.Parts = append(d.Parts, p.grid())
+	}
+	if r.WalkForward != nil {
+		d.Parts = append(d.Parts, p.walkForward())
+	}
+	d.Parts = append(d.Parts, p.audit())
+	return d
+}
+
+// validationPage is a result with the words for its kind of market.
+type validationPage struct {
+	*validate.Result
+	profit, sharpe, step string
+	unit                 study.Unit
+}
+
+func (p validationPage) verdict() Part {
+	t := &Table{Header: []string{"Check", "Result", "Why"}}
+	for _, reason := range p.Reasons {
+		result := Cell{Text: "fail", Words: true, Tone: Loss}
+		if reason.Passed {
+			result.Text, result.Tone = "pass", Gain
+		}
+		t.Add(Words(reason.Check), result, Words(reason.Detail))
+	}
+	return Part{"Verdict: " + string(p.Verdict), []string{p.Sentence}, t}
+}
+
+// score names what ranks runs, and gives its unit.
+func (p validationPage) score() (string, study.Unit) {
+	if p.unit == study.Money {
+		return "profit", study.Money
+	}
+	return "Sharpe", study.Ratio
+}
+
+func (p validationPage) shuffles() Part {
+	s := &p.Shuffles
+	name, unit := p.score()
+	subject := "Gross " + name
+	if p.Grid != nil {
+		subject = fmt.Sprintf("Best gross %s of %s", name, Counted(p.Grid.Points, "point"))
+	}
+	return Part{Heading: fmt.Sprintf("Shuffled markets: p = %.3g", float64(p.PValue)), Lines: []string{fmt.Sprintf(
+		"%s: %s. In %s: median %s, 95th percentile %s.",
+		subject, Number(s.Observed, unit), Counted(s.Count, "shuffle"), Number(s.Median, unit), Number(s.High, unit))}}
+}
+
+func (p validationPage) spread() Part {
+	t := &Table{Header: []string{"", fmt.Sprint("Seed ", p.Config.Seed), "95% bootstrap interval"}}
+	seeds := percentilesOf(&p.Seeds)
+	if seeds != nil {
+		t.Header = append(t.Header, Counted(p.Seeds.Count, "seed")+": 5th", "median", "95th")
+	}
+	add := func(label, key string, unit study.Unit, value metrics.Figure, i validate.Interval) {
+		row := []Cell{Words(label), Signed(value, unit), {Text: Number(i.Low, unit) + " to " + Number(i.High, unit)}}
+		for _, figures := range seeds {
+			figure, known := figures[key]
+			if !known {
+				figure = metrics.Undefined()
+			}
+			row = append(row, Figure(figure, unit))
+		}
+		t.Add(row...)
+	}
+	if p.Row.Net == nil {
+		add(p.profit, "test_pnl", p.unit, p.Run.Profit, p.Intervals.Profit)
+	} else {
+		add(p.profit, "total_return", p.unit, p.Run.Profit, p.Intervals.Profit)
+		add("Annual return", "annual_return", p.unit, p.Row.Net.AnnualReturn, p.Intervals.AnnualReturn)
+	}
+	add(p.sharpe, "sharpe", study.Ratio, p.Run.Sharpe, p.Intervals.Sharpe)
+	return Part{"After costs", []string{"Probabilistic Sharpe, the confidence that the true ratio is above zero: " + probability(p.ProbabilisticSharpe) + "."}, t}
+}
+
+func (p validationPage) stress() Part {
+	t := &Table{Header: []string{"Rerun with", p.profit, p.sharpe, "Before costs"}}
+	add := func(label string, f validate.Figures) {
+		t.Add(Words(label), Signed(f.Profit, p.unit), Signed(f.Sharpe, study.Ratio), Signed(f.GrossProfit, p.unit))
+	}
+	for _, level := range p.Costs {
+		label := fmt.Sprintf("Cost %g bp", level.CostBps)
+		if level.CostBps == p.Config.CostBps {
+			label += ", as run"
+		}
+		add(label, level.Figures)
+	}
+	add("One more "+p.step+" of delay", p.Delayed)
+	if len(p.Tradable.Changes) > 0 {
+		add("Tradable terms, mean of "+Counted(p.Tradable.Seeds, "seed"), p.Tradable.Figures)
+	}
+	return Part{Heading: "Costs and delay", Table: t}
+}
+
+func (p validationPage) grid() Part {
+	g := p.Grid
+	return Part{Heading: "The best of " + Counted(g.Points, "point"), Lines: []string{
+		"Best after costs, and shown above: " + strings.Join(g.Winner, " ") + ".",
+		fmt.Sprintf("Deflated Sharpe, the confidence that it beats the %s that luck would give the best of so many: %s.",
+			Number(g.LuckySharpe, study.Ratio), probability(g.DeflatedSharpe)),
+		"Probability of backtest overfitting: " + probability(g.Overfitting) + ".",
+	}}
+}
+
+func (p validationPage) walkForward() Part {
+	w := p.WalkForward
+	name, unit := p.score()
+	t := &Table{Header: []string{"From", "To", "Choice", "Past " + name, p.profit, p.sharpe}}
+	for _, f := range w.Folds {
+		t.Add(Words(f.From), Words(f.To), Words(strings.Join(f.Choice, " ")), Figure(f.PastScore, unit), Signed(f.Profit, p.unit), Signed(f.Sharpe, study.Ratio))
+	}
+	curve := make([]float64, len(w.Curve))
+	for i, point := range w.Curve {
+		curve[i] = float64(point.Net)
+	}
+	kind := "rolling"
+	if w.Anchored {
+		kind = "anchored"
+	}
+	return Part{fmt.Sprintf("Walk-forward, %s, in %s", kind, Counted(len(w.Folds), "fold")), []string{
+		fmt.Sprintf("Out of sample, after costs: %s %s, %s %s, probabilistic Sharpe %s.", strings.ToLower(p.profit), Number(w.Profit, p.unit),
+			p.sharpe, Number(w.Sharpe, study.Ratio), probability(w.ProbabilisticSharpe)),
+		Sparkline(curve, 48),
+	}, t}
+}
+
+func (p validationPage) audit() Part {
+	a := &p.Audit
+	line := fmt.Sprintf("Reran on data cut at %s, and compared %s and the learner's state: no difference.",
+		Counted(len(a.Cuts), "point"), Counted(a.Decisions, "decision"))
+	if a.Difference != "" {
+		line = "Failed: " + a.Difference + "."
+	} else if len(a.Cuts) == 0 {
+		line = "The run is too short to be cut."
+	}
+	return Part{Heading: "Look-ahead audit", Lines: []string{line}}
+}
+
+func probability(p metrics.Figure) string { return Number(p, study.Fraction) }
+
+// ValidationRecords returns a header and one row: the winner as a sweep shows it, and then what was found of it.
+func ValidationRecords(r *validate.Result) [][]string {
+	header := append(RowHeader(r.Strategy), "verdict", "sentence", "audit_clean")
+	record := append(RowRecord(r.Row), string(r.Verdict), r.Sentence, strconv.FormatBool(len(r.Audit.Cuts) > 0 && r.Audit.Difference == ""))
+	add := func(name string, figure metrics.Figure) {
+		header, record = append(header, name), append(record, figure.String())
+	}
+	none := metrics.Undefined()
+	grid, walk := r.Grid, r.WalkForward
+	if grid == nil {
+		grid = &validate.Grid{Points: 1, DeflatedSharpe: none, Overfitting: none}
+	}
+	if walk == nil {
+		walk = &validate.WalkForward{Figures: validate.Figures{Profit: none, Sharpe: none}}
+	}
+	add("p_value", r.PValue)
+	add("shuffles", metrics.Figure(r.Shuffles.Count))
+	add("profit_low", r.Intervals.Profit.Low)
+	add("profit_high", r.Intervals.Profit.High)
+	add("sharpe_low", r.Intervals.Sharpe.Low)
+	add("sharpe_high", r.Intervals.Sharpe.High)
+	add("probabilistic_sharpe", r.ProbabilisticSharpe)
+	add("tradable_profit", r.Tradable.Profit)
+	add("tradable_probabilistic_sharpe", r.Tradable.ProbabilisticSharpe)
+	add("tradable_seeds", metrics.Figure(r.Tradable.Seeds))
+	add("tradable_profitable_seeds", metrics.Figure(r.Tradable.ProfitableSeeds))
+	add("delayed_profit", r.Delayed.Profit)
+	add("delayed_sharpe", r.Delayed.Sharpe)
+	add("grid_points", metrics.Figure(grid.Points))
+	add("deflated_sharpe", grid.DeflatedSharpe)
+	add("overfitting", grid.Overfitting)
+	add("walk_forward_profit", walk.Profit)
+	add("walk_forward_sharpe", walk.Sharpe)
+	return [][]string{header, record}
+}

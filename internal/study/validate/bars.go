@@ -1,0 +1,104 @@
+package validate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"qtrade/internal/backtest"
+	"qtrade/internal/market"
+	"qtrade/internal/market/shuffle"
+	"qtrade/internal/metrics"
+	"qtrade/internal/settings"
+	"qtrade/internal/study"
+)
+
+// The least that a verdict on bars rests on.
+const (
+	minReturns    = 30
+	minBars       = 100
+	minRebalances = 26
+)
+
+// bars is the subject of meanrev, technical and multiagent.
+type bars struct {
+	*study.Study
+	auditor
+	shuffled *shuffle.Market
+	starts   []int
+}
+
+func newBars(s *study.Study) *bars {
+	m, first := s.Bars, s.Grid.Point(0)
+	columns := shuffle.Columns{Open: true, Volume: first.Strategy != settings.MeanRev, Extra: true}
+	b := &bars{
+		Study: s, auditor: auditor{m, (*backtest.Market).Run, s.Workers},
+		shuffled: shuffle.New(m.Series, m.Dates[0], m.Dates[len(m.Dates)-1], columns, first.Seed), starts: make([]int, len(m.Dates)-1),
+	}
+	for i := range b.starts {
+		b.starts[i] = i
+	}
+	return b
+}
+
+func (b *bars) measuredIn() units {
+	return units{compounds: true, perYear: b.Bars.PeriodsPerYear(new(b.Grid.Point(0)))}
+}
+
+func (b *bars) run(ctx context.Context, n int, point func(int) settings.Settings, emit func(*outcome)) error {
+	return b.Rows(ctx, n, true, point, func(row *study.Row) error {
+		emit(&outcome{
+			row: row, net: metrics.Returns(row.Net.Curve.Equity), gross: metrics.Returns(row.Gross.Curve.Equity),
+			score: row.Net.Sharpe, grossScore: row.Gross.Sharpe, starts: b.starts, length: 1, exposure: row.Net.Curve.Exposure,
+		})
+		return nil
+	})
+}
+
+func (b *bars) newShuffler() shuffler {
+	buffer, point := b.shuffled.NewBuffer(), firstSeed(b.Grid)
+	return func(ctx context.Context, number int) (metrics.Figure, error) {
+		best := metrics.Undefined()
+		err := study.RunAll(ctx, b.Bars.Reprice(buffer.Shuffle(number)), 1, b.Grid.Len(),
+			func(i int) backtest.Run { return b.BarRun(point(i)) },
+			func(_ int, _ *backtest.Run, result *backtest.Result) error {
+				best = better(result.Gross.Sharpe, best)
+				return nil
+			})
+		return best, err
+	}
+}
+
+func (b *bars) audit(ctx context.Context, point settings.Settings) (Audit, error) {
+	return b.inspect(ctx, b.BarRun(point))
+}
+
+func (b *bars) shortfall(o *outcome) string {
+	s, dates := &o.row.Settings, b.Bars.Dates
+	count, least, noun := 0, minBars, "bars"
+	if s.Strategy == settings.MeanRev {
+		count, least, noun = len(b.Bars.Rebalances(s.Rebalance)), minRebalances, string(s.Rebalance)+" decisions"
+	} else {
+		count = longestRun(b.Bars).Len()
+	}
+	if count >= least {
+		count, least, noun = len(dates)-1, minReturns, "days"
+	}
+	if count >= least {
+		return ""
+	}
+	return fmt.Sprintf("a verdict needs %d %s and the run has %d", least, noun, count)
+}
+
+func (b *bars) moment(place int) (market.Date, string) {
+	return b.Bars.Dates[place], b.Bars.Dates[place].String()
+}
+
+// longestRun returns the most bars that any one symbol has between the run's dates.
+func longestRun(m *backtest.Market) *market.Series {
+	parts := make([]*market.Series, len(m.Series))
+	for i, s := range m.Series {
+		parts[i] = s.Slice(s.Span(m.Dates[0], m.Dates[len(m.Dates)-1]))
+	}
+	return slices.MaxFunc(parts, func(a, b *market.Series) int { return a.Len() - b.Len() })
+}

@@ -1,0 +1,133 @@
+package validate
+
+import (
+	"qtrade/internal/market"
+	"qtrade/internal/metrics"
+	"qtrade/internal/study"
+)
+
+// Result is a validation. Its Config is the winner's: the grid point with the best score after costs.
+type Result struct {
+	study.Heading
+	Verdict  Verdict        `json:"verdict"`
+	Sentence string         `json:"sentence"`
+	Reasons  []Reason       `json:"reasons"`
+	PValue   metrics.Figure `json:"p_value"`
+	Shuffles Shuffles       `json:"shuffles"`
+	// Run, Intervals and ProbabilisticSharpe belong to the first seed.
+	Run                 Figures        `json:"run"`
+	Intervals           Intervals      `json:"intervals"`
+	ProbabilisticSharpe metrics.Figure `json:"probabilistic_sharpe"`
+	Seeds               study.Spread   `json:"seeds"`
+	Tradable            Tradable       `json:"tradable"`
+	Costs               []CostLevel    `json:"costs"`
+	Delayed             Figures        `json:"delayed"`
+	// Grid is nil for a single point. So is WalkForward, as it is if the folds would be too short.
+	Grid        *Grid        `json:"grid"`
+	WalkForward *WalkForward `json:"walk_forward"`
+	Audit       Audit        `json:"audit"`
+	// Row is the winner as a sweep would show it.
+	Row *study.Row `json:"-"`
+}
+
+// Figures sums up a run. Profit is the total return on bars, and money on a book.
+// Sharpe is annual on bars, and per episode on a book.
+type Figures struct {
+	Profit      metrics.Figure `json:"profit"`
+	Sharpe      metrics.Figure `json:"sharpe"`
+	GrossProfit metrics.Figure `json:"gross_profit"`
+	GrossSharpe metrics.Figure `json:"gross_sharpe"`
+}
+
+// Shuffles is the test against shuffled markets. A market's score is the best before costs of any grid point.
+type Shuffles struct {
+	Count int `json:"count"`
+	// Statistic names the score: gross_sharpe, or test_gross_pnl on a book.
+	Statistic string         `json:"statistic"`
+	Observed  metrics.Figure `json:"observed"`
+	Median    metrics.Figure `json:"p50"`
+	High      metrics.Figure `json:"p95"`
+	// WinnerP sets the winner's own score against the same shuffles.
+	WinnerP metrics.Figure   `json:"winner_p_value"`
+	Scores  []metrics.Figure `json:"scores"`
+}
+
+// Interval is a range that holds a figure with 95% confidence.
+type Interval struct {
+	Low  metrics.Figure `json:"low"`
+	High metrics.Figure `json:"high"`
+}
+
+// Intervals holds the bootstrap intervals after costs. AnnualReturn is undefined on a book.
+type Intervals struct {
+	Profit       Interval `json:"profit"`
+	AnnualReturn Interval `json:"annual_return"`
+	Sharpe       Interval `json:"sharpe"`
+}
+
+// Tradable is the winner over all its seeds, on terms that a trader could get.
+type Tradable struct {
+	// Changes holds the settings that had to change for that, as flags.
+	Changes []string `json:"changes"`
+	CostBps float64  `json:"cost_bps"`
+	// Figures and ProbabilisticSharpe are those of each period's mean over seeds.
+	Figures
+	ProbabilisticSharpe metrics.Figure `json:"probabilistic_sharpe"`
+	Seeds               int            `json:"seeds"`
+	ProfitableSeeds     int            `json:"profitable_seeds"`
+}
+
+// CostLevel is the winner rerun at one cost.
+type CostLevel struct {
+	CostBps float64 `json:"cost_bps"`
+	Figures
+}
+
+// Grid says what choosing the best of many points is worth.
+type Grid struct {
+	Points int `json:"points"`
+	// Winner gives the value on each axis, as flags.
+	Winner []string `json:"winner"`
+	// LuckySharpe is what the best of so many would be expected to show with no skill.
+	LuckySharpe    metrics.Figure `json:"lucky_sharpe"`
+	DeflatedSharpe metrics.Figure `json:"deflated_sharpe"`
+	Overfitting    metrics.Figure `json:"overfitting"`
+}
+
+// WalkForward is what came of trading each window with the point that had done best before it.
+type WalkForward struct {
+	Anchored bool `json:"anchored"`
+	Figures
+	ProbabilisticSharpe metrics.Figure `json:"probabilistic_sharpe"`
+	Folds               []Fold         `json:"folds"`
+	// Curve starts at a profit of zero.
+	Curve []Point `json:"curve"`
+}
+
+// Fold is one choice, and the window in which it was traded.
+type Fold struct {
+	From   string   `json:"from"`
+	To     string   `json:"to"`
+	Choice []string `json:"choice"`
+	// PastScore is the Sharpe ratio, or on a book the profit, for which it was chosen.
+	PastScore metrics.Figure `json:"past_score"`
+	// SwitchCost is the share of equity paid to change over to it.
+	SwitchCost metrics.Figure `json:"switch_cost"`
+	Figures
+}
+
+// Point is the profit so far.
+type Point struct {
+	Date  market.Date    `json:"date"`
+	Net   metrics.Figure `json:"net"`
+	Gross metrics.Figure `json:"gross"`
+}
+
+// Audit is the outcome of the search for look-ahead.
+type Audit struct {
+	// Cuts holds, for each rerun, the last moment whose data was left as it is.
+	Cuts      []string `json:"cuts"`
+	Decisions int      `json:"decisions"`
+	// Difference describes the earliest difference, and is empty if there is none.
+	Difference string `json:"difference"`
+}
