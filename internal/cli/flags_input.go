@@ -36,10 +36,17 @@ func (f *inputFlags) declareReading(command *cobra.Command) {
 }
 
 func (f *inputFlags) declare(command *cobra.Command) {
+	f.declareFiles(command, " (default synthetic data)")
 	group(command, dataGroup, func(flags *pflag.FlagSet) {
-		flags.StringArrayVar(&f.Data, "data", nil, "`path` of a file, folder or glob, or - for stdin; repeats (default synthetic data)")
-		flags.StringVar(&f.Members, "members", "", "`file` of ticker,start_date,end_date: who was in the index when")
 		flags.StringVar(&f.Benchmark, "benchmark", "", "`file` of the benchmark's bars (default the stock, or the members equal-weighted)")
+	})
+}
+
+// declareFiles adds the flags of all that an agent sees. withoutData says what happens if there is no --data.
+func (f *inputFlags) declareFiles(command *cobra.Command, withoutData string) {
+	group(command, dataGroup, func(flags *pflag.FlagSet) {
+		flags.StringArrayVar(&f.Data, "data", nil, "`path` of a file, folder or glob, or - for stdin; repeats"+withoutData)
+		flags.StringVar(&f.Members, "members", "", "`file` of ticker,start_date,end_date: who was in the index when")
 		flags.StringVar(&f.RankData, "rank-data", "", "`file` of symbol, date and the column that --rank-by names")
 	})
 	f.declareReading(command)

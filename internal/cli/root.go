@@ -79,6 +79,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.validateCommand(),
 		a.dataCommand(),
 		a.scanCommand(),
+		a.policyCommand(),
+		a.signalCommand(),
 	)
 	return root
 }

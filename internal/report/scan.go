@@ -100,7 +100,7 @@ func SelectionPart(r *scan.Result) Part {
 	}
 	part := Part{Heading: fmt.Sprintf("Out of sample: how the picks did after %v", r.Config.To), Table: t}
 	if s.Persistence.Defined() {
-		part.Lines = []string{"Over all symbols, Sharpe before and after has a correlation of " + Number(s.Persistence, study.Ratio) + "."}
+		part.Lines = []string{"Over all symbols, gross Sharpe before and after has a correlation of " + Number(s.Persistence, study.Ratio) + "."}
 	}
 	return part
 }

@@ -66,11 +66,13 @@ func (r *Run) damaged(name string, cause error) error {
 	return fmt.Errorf("%s is damaged: %s", filepath.Join(r.Dir, name), cause.Error())
 }
 
+func (*Run) incomplete(cause error) error { return fmt.Errorf("the saved run is not whole: %w", cause) }
+
 // Agent reads what the run learned.
 func (r *Run) Agent() (*study.Agent, error) {
 	text, err := os.ReadFile(filepath.Join(r.Dir, modelFile))
 	if err != nil {
-		return nil, fmt.Errorf("the saved run has no model: %w", err)
+		return nil, r.incomplete(err)
 	}
 	if hashOfModel(text) != r.ModelHash {
 		return nil, r.damaged(modelFile, errors.New("it is not the model that was saved with this run"))
@@ -89,7 +91,7 @@ func (r *Run) Agent() (*study.Agent, error) {
 func eachRecord[Record any](r *Run, name string, visit func(Record) error) error {
 	file, err := os.Open(filepath.Join(r.Dir, name))
 	if err != nil {
-		return fmt.Errorf("the saved run is not whole: %w", err)
+		return r.incomplete(err)
 	}
 	defer file.Close()
 	if err := gocsv.UnmarshalToCallbackWithError(file, visit); err != nil {

@@ -47,6 +47,7 @@ type Outcome struct {
 	Gross  metrics.Figure `json:"gross_total_return"`
 	Hold   metrics.Figure `json:"hold_return"`
 	Sharpe metrics.Figure `json:"sharpe"`
+	GrossSharpe metrics.Figure `json:"gross_sharpe"`
 }
 
 // Entry is a candidate with what it takes to rank it among others.
@@ -128,8 +129,8 @@ func afterwards(ctx context.Context, s *study.Study, point int) (*Outcome, error
 	measure := func(curve []float64) metrics.Performance {
 		return metrics.Measure(curve[point:], nil, s.Bars.PeriodsPerYear(&run.Settings))
 	}
-	net := measure(results[0].Net.Curve.Equity)
-	return &Outcome{net.TotalReturn, measure(results[0].Gross.Curve.Equity).TotalReturn, measure(held).TotalReturn, net.Sharpe}, nil
+	net, gross := measure(results[0].Net.Curve.Equity), measure(results[0].Gross.Curve.Equity)
+	return &Outcome{net.TotalReturn, gross.TotalReturn, measure(held).TotalReturn, net.Sharpe, gross.Sharpe}, nil
 }
 
 // everMember reports whether a symbol was in the index on any of some dates.

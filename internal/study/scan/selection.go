@@ -14,7 +14,8 @@ type Selection struct {
 	// Picked and Others give equal parts of the capital to each agent. Others is nil if all were picked.
 	Picked Basket  `json:"picked"`
 	Others *Basket `json:"others"`
-	// Persistence is the correlation over symbols of the Sharpe ratios before and after.
+	// Persistence is the correlation over symbols of the gross Sharpe ratios before and after.
+	// Net ones would persist with no skill at all, because costs do.
 	Persistence metrics.Figure `json:"persistence"`
 
 	lowestRank int
@@ -53,8 +54,8 @@ func selectFrom(ranked []*Entry, data *study.About, count int) *Selection {
 	}
 	var before, after []float64
 	for _, e := range listed {
-		if e.After != nil && e.Net.Sharpe.Defined() && e.After.Sharpe.Defined() {
-			before, after = append(before, float64(e.Net.Sharpe)), append(after, float64(e.After.Sharpe))
+		if e.After != nil && e.Gross.Sharpe.Defined() && e.After.GrossSharpe.Defined() {
+			before, after = append(before, float64(e.Gross.Sharpe)), append(after, float64(e.After.GrossSharpe))
 		}
 	}
 	if len(before) > 2 {

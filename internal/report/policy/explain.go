@@ -1,0 +1,164 @@
+package policy
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"qtrade/internal/backtest/scalper"
+	"qtrade/internal/metrics"
+	"qtrade/internal/report"
+	"qtrade/internal/report/saved"
+	"qtrade/internal/settings"
+	"qtrade/internal/study"
+	"qtrade/internal/table/inert"
+)
+
+// Explanation is the decisions that stood at one time.
+type Explanation struct {
+	Schema    int               `json:"schema"`
+	Strategy  settings.Strategy `json:"strategy"`
+	Warnings  []string          `json:"warnings"`
+	Decisions []Decision        `json:"decisions"`
+}
+
+// Decision is one choice, with what was known when it was made. Reward alone came later.
+type Decision struct {
+	saved.DecisionRecord
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
+// Explain finds the latest decision up to a moment: for one symbol, or for all if symbol is empty.
+func Explain(run *saved.Run, at Moment, symbol string) (*Explanation, error) {
+	result := run.Result
+	if !at.start.Before((result.Data.To + 2).Time()) || !at.zoned && !at.start.Before((result.Data.To + 1).Time()) {
+		return nil, fmt.Errorf("--at %s is after the run, which ended on %v", at.text, result.Data.To)
+	}
+	e := &Explanation{Schema: study.Schema, Strategy: result.Strategy, Warnings: []string{}}
+	find := onBars
+	if result.OnBook != nil {
+		find = onBook
+	}
+	var err error
+	if e.Decisions, err = find(run, at, symbol); err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(e.Decisions, func(d Decision) bool { return !at.read(d.Timestamp).Before(at.start) }) {
+		e.Warnings = append(e.Warnings, fmt.Sprintf("no decision was saved at %s: this is the latest before it", at.text))
+	}
+	return e, nil
+}
+
+func onBars(run *saved.Run, at Moment, symbol string) ([]Decision, error) {
+	s := &run.Result.Config
+	// meanrev decides for all its names at once, so an older decision of a name no longer stands.
+	together, latest := s.Strategy == settings.MeanRev, ""
+	records, err := run.Decisions(func(stamp, of string) bool {
+		wanted := symbol == "" || of == symbol
+		if !wanted && !together || !at.reaches(stamp) {
+			return false
+		}
+		latest = stamp
+		return wanted
+	})
+	if err != nil {
+		return nil, err
+	}
+	var decisions []Decision
+	for _, r := range records {
+		if !together || r.Timestamp == latest {
+			decisions = append(decisions, Decision{r, nameOf(s, max(r.State, 0)), reasonOnBars(&r, s)})
+		}
+	}
+	switch {
+	case decisions == nil && latest != "":
+		return nil, fmt.Errorf("%s was neither a loser nor a winner at the decision of %s, so it was not held", symbol, latest)
+	case decisions == nil:
+		return nil, fmt.Errorf("the run made no decision%s up to %s", strings.TrimSuffix(" for "+symbol, " for "), at.text)
+	}
+	slices.SortFunc(decisions, func(a, b Decision) int { return strings.Compare(string(a.Symbol), string(b.Symbol)) })
+	return decisions, nil
+}
+
+func reasonOnBars(r *saved.DecisionRecord, s *settings.Settings) string {
+	switch {
+	case r.Explored:
+		return fmt.Sprintf("it explored, as it does with probability %g, and drew this action at random", s.Epsilon)
+	case s.Agent != settings.Classic:
+		return "it had the highest Q, after the cost of changing position"
+	case r.Buy == r.Sell && r.Action == "buy":
+		return "buying and selling had the same Q, and a tie buys"
+	}
+	return "it had the highest Q"
+}
+
+func onBook(run *saved.Run, at Moment, symbol string) ([]Decision, error) {
+	result := run.Result
+	if symbol != "" && symbol != result.Data.Symbol {
+		return nil, fmt.Errorf("the run traded %s, not %s", result.Data.Symbol, symbol)
+	}
+	if err := run.LoadCharts(); err != nil {
+		return nil, err
+	}
+	var found *scalper.StepRow
+	for i := range result.Record.Steps {
+		if step := &result.Record.Steps[i]; at.reaches(step.Timestamp) && (found == nil || !at.read(step.Timestamp).Before(at.read(found.Timestamp))) {
+			found = step
+		}
+	}
+	if found == nil {
+		return nil, fmt.Errorf("no decision was saved up to %s: a run keeps those of its held-out episodes and its last 20 of training", at.text)
+	}
+	action, reason := "hold", "it had the highest Q of the actions within the position limit"
+	if found.Action != 0 {
+		action = map[bool]string{true: "buy ", false: "sell "}[found.Action > 0] + metrics.Figure(max(found.Action, -found.Action)).String()
+	}
+	if found.Phase == "train" {
+		reason += ", unless it explored, as it may in training"
+	}
+	return []Decision{{
+		saved.DecisionRecord{Timestamp: found.Timestamp, Symbol: inert.String(result.Data.Symbol),
+			Buy: found.Buy, Sell: found.Sell, Hold: found.Hold, Action: action, Reward: metrics.Figure(found.Reward)},
+		fmt.Sprintf("%s episode %d, mid %g, then holding %g orders", found.Phase, found.Episode, found.Mid, found.Position), reason,
+	}}, nil
+}
+
+// ExplanationDocument returns one decision in words, or several as a table.
+func ExplanationDocument(e *Explanation) *report.Document {
+	value := basisPoints
+	if e.Strategy == settings.OrderBook {
+		value = func(f metrics.Figure) report.Cell { return report.Figure(f, study.Money) }
+	}
+	d := &report.Document{Warnings: e.Warnings}
+	if first := e.Decisions[0]; len(e.Decisions) == 1 {
+		d.Title = fmt.Sprintf("%s at %s: %s", first.Symbol, first.Timestamp, first.Action)
+		values, outcome := fmt.Sprintf("Q: buy %s, sell %s", value(first.Buy).Text, value(first.Sell).Text), "Its reward was never known."
+		if first.Hold.Defined() {
+			values += ", hold " + value(first.Hold).Text
+		}
+		if first.Reward.Defined() {
+			outcome = "Reward, known only later: " + value(first.Reward).Text + "."
+		}
+		d.Say("State: "+first.Name+".", values+".", "Why: "+first.Reason+".", outcome)
+		return d
+	}
+	t := &report.Table{Header: []string{"Symbol", "Decided at", "State", "Q buy", "Q sell", "Action", "Explored", "Reward"}}
+	for _, one := range e.Decisions {
+		t.Add(report.Words(string(one.Symbol)), report.Words(one.Timestamp), report.Words(one.Name), value(one.Buy), value(one.Sell),
+			report.Words(one.Action), report.Words(map[bool]string{true: "yes", false: "no"}[one.Explored]), value(one.Reward))
+	}
+	d.Show("", t)
+	return d
+}
+
+// ExplanationRecords returns a row for each decision.
+func ExplanationRecords(e *Explanation) [][]string {
+	records := [][]string{{"timestamp", "symbol", "state", "name", "q_buy", "q_sell", "q_hold", "action", "explored", "reward", "reason"}}
+	for _, d := range e.Decisions {
+		records = append(records, []string{d.Timestamp, inert.Text(string(d.Symbol)), strconv.Itoa(d.State), d.Name,
+			d.Buy.String(), d.Sell.String(), d.Hold.String(), d.Action, strconv.FormatBool(d.Explored), d.Reward.String(), d.Reason})
+	}
+	return records
+}

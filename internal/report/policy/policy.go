@@ -1,0 +1,155 @@
+// Package policy says what a saved agent learned, and why it made one decision.
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"qtrade/internal/backtest"
+	"qtrade/internal/backtest/scalper"
+	"qtrade/internal/metrics"
+	"qtrade/internal/qlearn"
+	"qtrade/internal/report/saved"
+	"qtrade/internal/settings"
+	"qtrade/internal/state"
+	"qtrade/internal/study"
+)
+
+// Policy is what a saved run learned. It has the lists that suit its strategy and agent.
+type Policy struct {
+	study.Heading
+	// Summary says it in words.
+	Summary    []string         `json:"summary"`
+	States     []State          `json:"states,omitempty"`
+	Features   []Feature        `json:"features,omitempty"`
+	Supervisor []Band           `json:"supervisor,omitempty"`
+	Theta      []scalper.Weight `json:"theta,omitempty"`
+}
+
+// State is what a learner ended up believing of one state, and what it did there on the way.
+type State struct {
+	// Symbol is set for multiagent.
+	Symbol string `json:"symbol,omitempty"`
+	State  int    `json:"state"`
+	Name   string `json:"name"`
+	// Q is undefined, and Action empty, for a learner that reads features and not states. A planner's is for a flat position.
+	Buy    metrics.Figure `json:"q_buy"`
+	Sell   metrics.Figure `json:"q_sell"`
+	Hold   metrics.Figure `json:"q_hold"`
+	Action string         `json:"action"`
+	Visits int            `json:"visits"`
+	Buys   int            `json:"buys"`
+	Sells  int            `json:"sells"`
+	// Profit is the sum of the rewards of the actions taken: returns, before costs.
+	Profit metrics.Figure `json:"profit"`
+}
+
+// Feature is the change in the move that a learner expects as one feature goes from -1/2 to +1/2, with the others at 0.
+type Feature struct {
+	Symbol string         `json:"symbol,omitempty"`
+	Name   string         `json:"name"`
+	Effect metrics.Figure `json:"effect"`
+}
+
+// Band is one state of the supervisor: a range of the t statistic of an agent's recent net returns.
+type Band struct {
+	Name string `json:"name"`
+	// On is the net return that it expects of the next day. Off is worth 0.
+	On   metrics.Figure `json:"q_on"`
+	Days int            `json:"days"`
+}
+
+// Read describes a saved run's agent. symbol, if not empty, picks one agent of a multiagent run.
+func Read(run *saved.Run, symbol string) (*Policy, error) {
+	agent, err := run.Agent()
+	if err != nil {
+		return nil, err
+	}
+	p := &Policy{Heading: run.Result.Heading}
+	if symbol != "" && p.Strategy != settings.MultiAgent && symbol != p.Data.Symbol {
+		return nil, settings.Usagef("--symbol: this run has one learner, and none for %s; --at explains one decision", symbol)
+	}
+	if agent.Book != nil {
+		p.Theta = agent.Book.Weights()
+		p.Summary = summariseBook(agent.Book, p.Theta)
+		return p, agent.Book.Check()
+	}
+	records, err := run.States()
+	if err != nil {
+		return nil, err
+	}
+	learners := agent.Bars.Learners
+	if p.Strategy == settings.MultiAgent && symbol != "" {
+		if learners = slices.DeleteFunc(learners, func(l backtest.Learner) bool { return l.Symbol != symbol }); len(learners) == 0 {
+			return nil, fmt.Errorf("the run has no agent for %s", symbol)
+		}
+	} else if agent.Bars.Supervisor != nil {
+		p.Supervisor = bandsOf(agent.Bars.Supervisor)
+	}
+	for i := range learners {
+		if p.Strategy != settings.MultiAgent {
+			learners[i].Symbol = ""
+		}
+		p.addLearner(&learners[i], records)
+	}
+	p.Summary = p.summarise(run.Result, learners)
+	return p, nil
+}
+
+// nameOf writes a state in words.
+func nameOf(s *settings.Settings, number int) string {
+	if s.Strategy == settings.MeanRev {
+		return state.ExtremeNames[number%len(state.ExtremeNames)]
+	}
+	return state.Signs{Lookback: s.Lookback}.Describe(number)
+}
+
+// addLearner adds the states that a learner met, most visited first. records is ordered by symbol.
+func (p *Policy) addLearner(l *backtest.Learner, records []saved.StateRecord) {
+	first, _ := slices.BinarySearchFunc(records, l.Symbol, func(r saved.StateRecord, symbol string) int { return cmp.Compare(string(r.Symbol), symbol) })
+	start := len(p.States)
+	for _, r := range records[first:] {
+		if string(r.Symbol) != l.Symbol {
+			break
+		}
+		q, action := p.valuesOf(l, r.State)
+		p.States = append(p.States, State{l.Symbol, r.State, nameOf(&p.Config, r.State),
+			metrics.Figure(q[qlearn.Buy]), metrics.Figure(q[qlearn.Sell]), metrics.Figure(q[qlearn.Hold]), action, r.Visits, r.Buys, r.Sells, r.Profit})
+	}
+	slices.SortStableFunc(p.States[start:], func(a, b State) int { return b.Visits - a.Visits })
+	for i, name := range l.Features {
+		edge := func(value float64) float64 {
+			features := make([]float64, len(l.Features))
+			features[i] = value
+			return l.Planner.Edge(&qlearn.Observation{Features: features, Cost: p.Config.Cost()})
+		}
+		p.Features = append(p.Features, Feature{l.Symbol, name, metrics.Figure(edge(0.5) - edge(-0.5))})
+	}
+}
+
+func (p *Policy) valuesOf(l *backtest.Learner, number int) (q [3]float64, action string) {
+	q, best, known := l.Values(&p.Config, number)
+	if !known {
+		return [3]float64{math.NaN(), math.NaN(), math.NaN()}, ""
+	}
+	return q, best.String()
+}
+
+func bandsOf(s *backtest.Supervisor) []Band {
+	edges := backtest.RecordBands
+	bands := make([]Band, min(len(s.On), len(s.Days), len(edges)+1))
+	for i := range bands {
+		bands[i] = Band{On: metrics.Figure(s.On[i]), Days: int(s.Days[i])}
+		switch i {
+		case 0:
+			bands[i].Name = fmt.Sprintf("up to %g", edges[0])
+		case len(edges):
+			bands[i].Name = fmt.Sprintf("above %g", edges[i-1])
+		default:
+			bands[i].Name = fmt.Sprintf("%g to %g", edges[i-1], edges[i])
+		}
+	}
+	return bands
+}

@@ -1,0 +1,129 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"qtrade/internal/backtest"
+	"qtrade/internal/backtest/scalper"
+	"qtrade/internal/metrics"
+	"qtrade/internal/report"
+	"qtrade/internal/settings"
+	"qtrade/internal/state"
+	"qtrade/internal/study"
+)
+
+func share(part, whole int) string {
+	return report.Number(metrics.Figure(part)/metrics.Figure(whole), study.Fraction)
+}
+
+func (p *Policy) summarise(result *study.Backtest, learners []backtest.Learner) []string {
+	var lines []string
+	if p.Supervisor != nil {
+		lines = append(lines, summariseSupervisor(p.Supervisor, p.Config.Window))
+	}
+	if p.Strategy == settings.MeanRev {
+		lines = append(append(lines, p.summariseMeanRev()...), report.PolicyLine(result))
+	} else {
+		lines = append(lines, p.summariseSigns(len(learners))...)
+	}
+	if len(learners) == 1 && learners[0].Planner != nil {
+		lines = append(lines, summariseBelief(learners[0].Planner.Belief()))
+	} else if p.Config.Agent == settings.Classic && !p.Config.Freeze {
+		lines = append(lines, fmt.Sprintf("At alpha %g each Q rests on about its last %.0f rewards. Whether it is more than noise is for validate to say.",
+			p.Config.Alpha, 2/p.Config.Alpha-1))
+	}
+	return lines
+}
+
+func summariseBelief(belief float64) string {
+	if belief == 0 {
+		return "Its forecasts have done no better than chance, so it acts on none of them."
+	}
+	return "It acts on " + report.Number(metrics.Figure(belief), study.Fraction) + " of each forecast, which is as much as their record supports."
+}
+
+func (p *Policy) summariseMeanRev() []string {
+	var sides [len(state.ExtremeNames)]int
+	var deeds []string
+	for _, s := range p.States {
+		if s.Action == "" {
+			return nil
+		}
+		sides[s.State%len(sides)] = map[string]int{"buy": 1, "sell": -1}[s.Action]
+		deeds = append(deeds, map[string]string{"buy": "buys", "sell": "sells", "hold": "leaves alone"}[s.Action]+" the "+s.Name+"s")
+	}
+	policy := backtest.PolicyOf(sides[state.Loser], sides[state.Winner])
+	return []string{fmt.Sprintf("At the end of the run it %s: %s.", strings.Join(deeds, " and "), report.PolicyName(policy))}
+}
+
+func (p *Policy) summariseSigns(learners int) []string {
+	signs := state.Signs{Lookback: p.Config.Lookback}
+	// Each is indexed by the last change of price: down, flat, up.
+	var visits, buys, sells [3]int
+	for _, s := range p.States {
+		move := signs.LastMove(s.State) + 1
+		visits[move], buys[move], sells[move] = visits[move]+s.Visits, buys[move]+s.Buys, sells[move]+s.Sells
+	}
+	subject, lean := "It", "That leans neither way."
+	if learners > 1 {
+		subject = "The " + report.Counted(learners, "agent")
+	}
+	const marked = 0.1
+	if tilt := float64(buys[2]-sells[2])/float64(visits[2]) - float64(buys[0]-sells[0])/float64(visits[0]); tilt > marked {
+		lean = "That leans to momentum."
+	} else if tilt < -marked {
+		lean = "That leans to mean reversion."
+	}
+	return []string{
+		fmt.Sprintf("%s made %s, in %s of %s.", subject, report.Counted(visits[0]+visits[1]+visits[2], "decision"),
+			report.Whole(len(p.States)), report.Counted(learners*signs.Len(), "state")),
+		fmt.Sprintf("After a fall: %s buys, %s sells. After a rise: %s buys, %s sells. %s",
+			share(buys[0], visits[0]), share(sells[0], visits[0]), share(buys[2], visits[2]), share(sells[2], visits[2]), lean),
+	}
+}
+
+func summariseSupervisor(bands []Band, window int) string {
+	var on []string
+	for _, band := range bands {
+		if band.On > 0 {
+			on = append(on, band.Name)
+		}
+	}
+	if on == nil {
+		return "The supervisor has found no record that pays afterwards, and keeps every agent off."
+	}
+	return fmt.Sprintf("The supervisor switches an agent on when the t statistic of its last %d days is %s.", window, strings.Join(on, ", or "))
+}
+
+func summariseBook(model *scalper.Model, weights []scalper.Weight) []string {
+	var lines []string
+	if len(weights) > 0 {
+		top := slices.MaxFunc(weights, func(a, b scalper.Weight) int { return cmp.Compare(math.Abs(a.Theta), math.Abs(b.Theta)) })
+		line := fmt.Sprintf("Each weight is on a standardised feature, and a positive one favours buying as it rises. The largest is on %s.", weightName(top))
+		if top.Theta == 0 {
+			line = "Every weight is zero: it has learned nothing."
+		}
+		lines = append(lines, line)
+	} else {
+		lines = append(lines, "A network has no weights that can be read one by one.")
+	}
+	if slices.ContainsFunc(weights, func(w scalper.Weight) bool { return w.Feature == "distance" }) {
+		lines = append(lines, "A bid's distance from mid is negative, so following buying pressure shows as negative weights on both sides.")
+	}
+	if model.Planner != nil {
+		lines = append(lines, summariseBelief(model.Planner.Belief()))
+	}
+	return lines
+}
+
+func weightName(w scalper.Weight) string {
+	name := strings.TrimSpace(w.Side + " " + w.Feature)
+	if w.Level > 0 {
+		name += fmt.Sprintf(" at level %d", w.Level)
+	}
+	return name
+}

@@ -1,0 +1,59 @@
+package saved
+
+import (
+	"encoding/csv"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/gocarina/gocsv"
+
+	"qtrade/internal/table/inert"
+)
+
+// Decisions reads the latest row of each symbol in decisions.csv on bars, among those that keep accepts.
+// Only those are decoded, since the file may have millions.
+func (r *Run) Decisions(keep func(timestamp, symbol string) bool) (records []DecisionRecord, err error) {
+	file, err := os.Open(filepath.Join(r.Dir, decisionsFile))
+	if err != nil {
+		return nil, r.incomplete(err)
+	}
+	defer file.Close()
+	reader := csv.NewReader(file)
+	reader.ReuseRecord = true
+	var kept rows
+	place := map[string]int{}
+	for {
+		fields, err := reader.Read()
+		switch {
+		case errors.Is(err, io.EOF):
+			if err := gocsv.UnmarshalCSV(&kept, &records); err != nil {
+				return nil, r.damaged(decisionsFile, err)
+			}
+			return records, nil
+		case err != nil:
+			return nil, r.damaged(decisionsFile, err)
+		case kept == nil:
+			kept = rows{append([]string{}, fields...)}
+		case len(fields) > 1 && keep(fields[0], inert.Restore(fields[1])):
+			if place[fields[1]] == 0 {
+				place[fields[1]], kept = len(kept), append(kept, make([]string, len(fields)))
+			}
+			copy(kept[place[fields[1]]], fields)
+		}
+	}
+}
+
+// rows offers fields that are already read to gocsv.
+type rows [][]string
+
+func (r *rows) ReadAll() ([][]string, error) { return *r, nil }
+
+func (r *rows) Read() (fields []string, err error) {
+	if len(*r) == 0 {
+		return nil, io.EOF
+	}
+	fields, *r = (*r)[0], (*r)[1:]
+	return fields, nil
+}

@@ -1,0 +1,129 @@
+package study
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"qtrade/internal/backtest"
+	"qtrade/internal/backtest/scalper"
+	"qtrade/internal/market"
+	"qtrade/internal/market/load"
+	"qtrade/internal/metrics"
+	"qtrade/internal/settings"
+)
+
+// Signal is the positions that a saved agent wants for the next fill.
+type Signal struct {
+	Schema   int               `json:"schema"`
+	Strategy settings.Strategy `json:"strategy"`
+	Config   settings.Settings `json:"config"`
+	Warnings []string          `json:"warnings"`
+	// Decided is the date of the decision. Due says that it is the last bar's, and not an earlier one that still stands.
+	Decided market.Date `json:"decided"`
+	Due     bool        `json:"due"`
+	// Positions is ordered by symbol. A symbol that it lacks is not to be held.
+	Positions []Target `json:"positions"`
+	// Values is the order-book agent's Q when flat.
+	Values *scalper.Values `json:"values,omitempty"`
+}
+
+// Target is one position. A short has a negative weight and size.
+type Target struct {
+	Timestamp string `json:"timestamp"`
+	Symbol    string `json:"symbol"`
+	Action    string `json:"action"`
+	// Weight is the share of equity, which a book has none of. Shares is its size at Price, the last close or mid.
+	Weight metrics.Figure `json:"weight"`
+	Shares metrics.Figure `json:"shares"`
+	Price  metrics.Figure `json:"price"`
+}
+
+// AskSignal runs a saved agent, request.Start, up to the last bar of the data. ran describes the data of its saved run.
+// With force, that bar is a decision whatever the schedule says.
+func AskSignal(ctx context.Context, request Request, env Env, ran *About, force bool) (*Signal, error) {
+	l, err := newLoader(request.Inputs, request.Grid, env)
+	if err != nil {
+		return nil, err
+	}
+	signal := &Signal{Schema: Schema, Strategy: l.first.Strategy, Config: l.first, Positions: []Target{}}
+	if signal.Strategy == settings.OrderBook {
+		err = signal.onBook(ctx, l, request.Start)
+	} else {
+		err = signal.onBars(ctx, l, request.Start, ran, force)
+	}
+	signal.Warnings = append(append([]string{}, l.Warnings...), signal.Warnings...)
+	return signal, err
+}
+
+func (s *Signal) onBook(ctx context.Context, l *loader, agent *Agent) error {
+	book, err := l.book(ctx)
+	if err != nil {
+		return err
+	}
+	s.Config.From, s.Config.To = market.Earliest, market.Latest
+	wanted, err := scalper.NewMarket(book).Signal(&s.Config, agent.Book)
+	if err != nil {
+		return err
+	}
+	action := "hold"
+	if wanted.Position > 0 {
+		action = "buy"
+	} else if wanted.Position < 0 {
+		action = "sell"
+	}
+	s.Decided, s.Due, s.Values = book.Date(book.Len()-1), true, &wanted.Values
+	s.Positions = []Target{{wanted.Timestamp, wanted.Symbol, action, metrics.Undefined(), metrics.Figure(wanted.Position), metrics.Figure(wanted.Mid)}}
+	return nil
+}
+
+func (s *Signal) onBars(ctx context.Context, l *loader, agent *Agent, ran *About, force bool) error {
+	data, err := l.bars(ctx)
+	if err != nil {
+		return err
+	}
+	if s.Strategy == settings.Technical {
+		data.Series = s.seriesOf(ran.Symbol, data.Series)
+	}
+	if err := checkNewBars(&data, ran); err != nil {
+		return err
+	}
+	saved := backtest.Saved{Settings: s.Config, Start: agent.Began, Model: agent.Bars, Checkpoint: agent.Checkpoint, First: ran.From}
+	wanted, err := saved.Signal(ctx, data, force)
+	if err != nil {
+		return err
+	}
+	s.Decided, s.Due, s.Warnings = wanted.Decided, wanted.Due, append(s.Warnings, wanted.Warnings...)
+	for _, t := range wanted.Targets {
+		s.Positions = append(s.Positions, Target{t.At.String(), t.Symbol, t.Action.String(),
+			metrics.Figure(t.Weight), metrics.Figure(t.Weight * s.Config.Capital / t.Close), metrics.Figure(t.Close)})
+	}
+	return nil
+}
+
+// seriesOf picks a technical agent's symbol. A lone series is taken for it, since new bars often come in a file of another name.
+func (s *Signal) seriesOf(symbol string, series []*market.Series) []*market.Series {
+	if i := slices.IndexFunc(series, func(s *market.Series) bool { return s.Symbol == symbol }); i >= 0 {
+		return series[i : i+1]
+	}
+	if len(series) == 1 {
+		s.Warnings = append(s.Warnings, fmt.Sprintf("the bars of %s are taken to be those of %s, which the agent trades", series[0].Symbol, symbol))
+		series[0].Symbol = symbol
+	}
+	return series
+}
+
+// checkNewBars refuses bars of another size, and possible splits among those that the agent will learn from.
+func checkNewBars(data *backtest.Data, ran *About) error {
+	longest := slices.MaxFunc(data.Series, func(a, b *market.Series) int { return a.Len() - b.Len() })
+	if daily := ran.Hours == ""; longest.DatesOnly != daily {
+		return fmt.Errorf("the agent learned on bars of %s, and these are %s apart", ran.Step, market.FormatStep(longest.Step()))
+	}
+	known := ran.From
+	if slices.ContainsFunc(data.Series, func(s *market.Series) bool { return s.Date(s.Len()-1) > ran.To }) {
+		known = ran.To
+	}
+	return load.JumpError(data.Series, func(symbol string, date market.Date) bool {
+		return date > known && data.Members.Of(symbol).Contain(date)
+	})
+}
