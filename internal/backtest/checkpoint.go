@@ -150,6 +150,9 @@ var errDamagedCheckpoint = errors.New("the saved run's checkpoint is damaged")
 
 // check refuses a checkpoint that a run could not have written.
 func (c *Checkpoint) check(r *Run) error {
+	if c == nil {
+		return errDamagedCheckpoint
+	}
 	whole := len(c.Tail) > 0
 	for i, s := range c.Tail {
 		whole = whole && s != nil && s.Len() > 0 && len(s.Close) == s.Len() && slices.Min(s.Close) > 0 && slices.IsSorted(s.Time) &&

@@ -37,10 +37,15 @@ func (m *Market) runMultiAgent(ctx context.Context, jobs []job) error {
 		teams[i] = team{Market: m, job: j, sleeves: make([]sleeve, len(m.Series)), supervisor: supervisor,
 			pool: [2]float64{j.Capital, j.Capital}, tallies: m.newTallies(j.Run), roster: m.roster()}
 	}
+	decisions := 0
 	for name := range m.Series {
 		if err := cmp.Or(ctx.Err(), m.paperTrade(name, teams)); err != nil {
 			return err
 		}
+		decisions += teams[0].sleeves[name].paper.tape.decisions
+	}
+	if decisions == 0 {
+		return tooFewBars("every symbol", jobs[0].Run)
 	}
 	for i := range teams {
 		for day := m.firstDay; day <= m.lastDay && ctx.Err() == nil; day++ {

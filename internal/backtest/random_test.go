@@ -114,6 +114,7 @@ func (d dice) trial(strategy settings.Strategy, agent settings.Agent) (Data, set
 		s.days, s.bars = 400, 1
 	}
 	run := d.settings(strategy, agent, s.bars == 1)
+	run.Lookback = min(run.Lookback, 3) // a longer one has too many states to learn in a trial
 	run.From = oneOf(d, market.Earliest, firstMonday+market.Date(d.IntN(s.days/4)))
 	return d.data(s), run
 }

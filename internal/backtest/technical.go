@@ -24,7 +24,7 @@ func (m *Market) runTechnical(ctx context.Context, jobs []job) error {
 	shared := jobs[0].Run
 	t := m.newTape(0, shared)
 	if t.decisions == 0 {
-		return ShortError{fmt.Errorf("%s has too few bars: the first decision needs %d, and its fill one more", t.series.Symbol, shared.Lookback+1)}
+		return tooFewBars(t.series.Symbol, shared)
 	}
 	crew := newCrew(t)
 	var desks []*desk
@@ -67,6 +67,10 @@ func (m *Market) runTechnical(ctx context.Context, jobs []job) error {
 		}
 	}
 	return nil
+}
+
+func tooFewBars(who string, r *Run) error {
+	return ShortError{fmt.Errorf("%s has too few bars: the first decision needs %d, and its fill one more", who, r.Lookback+1)}
 }
 
 func (m *Market) endDay(l *lane, day, bar int) {
