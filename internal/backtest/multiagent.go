@@ -67,6 +67,9 @@ func (m *Market) paperTrade(name int, teams []team) error {
 		if roles[i], s.trader, err = crew.hire(teams[i].job.Run); err != nil {
 			return err
 		}
+		if !teams[i].job.Detail {
+			s.trader = nil // a network for each of hundreds of symbols would fill the memory
+		}
 	}
 	answers := make([]sides, len(crew.deciders))
 	for first := 0; first < t.decisions; first += 64 {
@@ -87,7 +90,7 @@ func (t *team) runDay(day int) {
 	for _, name := range t.live {
 		s := &t.sleeves[name]
 		if s.bar, s.present = t.names[name].row(day); s.present {
-			s.fillBefore(r, s.bar)
+			s.fillBefore(r)
 		} else if s.strand() && r.Detail {
 			t.job.result.Stranded = append(t.job.result.Stranded, Event{t.days[day], s.paper.tape.series.Symbol})
 		}

@@ -131,6 +131,24 @@ func TestNeutralSidesAreEqualAfterEveryRebalance(t *testing.T) {
 	assert.Greater(t, checked, 500)
 }
 
+func TestFlatOvernightEndsEveryDateFlat(t *testing.T) {
+	for seed := range 12 {
+		d := newDice(seed)
+		data := d.data(shape{symbols: 4, days: 30, bars: 20, swing: 0.003, ragged: true, strays: true})
+		r := Run{Settings: d.settings(settings.MultiAgent, settings.Classic, false), Rule: AllOn}
+		r.FlatOvernight = true
+		j, latest := record(t, data, r), map[string]Trade{}
+		require.NotEmpty(t, j.trades)
+		assert.Empty(t, j.positions)
+		for _, trade := range j.trades {
+			if before := latest[trade.Symbol]; before.Position != 0 {
+				require.Equal(t, endOfDay(before.At.wall()), endOfDay(trade.At.wall()), "seed %d at %v", seed, trade.At)
+			}
+			latest[trade.Symbol] = trade
+		}
+	}
+}
+
 func TestNeitherBatchNorRecordsChangeADigit(t *testing.T) {
 	eachTrial(t, 2, func(t *testing.T, d dice, data Data, s settings.Settings) {
 		m := prepare(t, data, s)

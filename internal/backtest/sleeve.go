@@ -52,13 +52,20 @@ func (s *sleeve) addHeld(held *[2]float64) {
 	}
 }
 
-// fillBefore carries out the fills up to a day's last bar, but for a decision made at that very close,
+// fillBefore carries out the fills up to the day's last bar, but for a decision made at that very close,
 // which waits for the supervisor.
-func (s *sleeve) fillBefore(r *Run, bar int) {
-	t := s.paper.tape
-	end := min(t.filledBy(bar), bar-t.first)
+func (s *sleeve) fillBefore(r *Run) {
+	t, today := s.paper.tape, s.bar
+	// A date on which few symbols traded has no mark, and must still end flat.
+	for r.FlatOvernight && s.next < t.filledBy(today-1) && t.series.Date(t.fillBar(s.next)) < t.series.Date(today) {
+		s.bar = t.series.Search(t.series.Date(t.fillBar(s.next))+1) - 1
+		s.fillBefore(r)
+		s.closeFlat()
+	}
+	s.bar = today
+	end := min(t.filledBy(today), today-t.first)
 	if closingFill(&r.Settings) {
-		end = min(end, t.filledBy(bar-1))
+		end = min(end, t.filledBy(today-1))
 	}
 	s.fill(end)
 }
