@@ -31,10 +31,14 @@ A setting takes a list, such as 0.1,0.3, or an inclusive range first:last:step, 
 			if err := f.chooseView(command.Flags(), isTerminal(a.stdout)); err != nil {
 				return err
 			}
+			if err := f.slurm.parse(command, &f.runFlags); err != nil {
+				return err
+			}
 			return a.sweep(command.Context(), &f)
 		},
 	}
 	f.declare(command)
+	command.AddCommand(a.sweepMergeCommand())
 	return command
 }
 
@@ -54,33 +58,29 @@ func (a *app) sweep(ctx context.Context, f *sweepFlags) error {
 	if err != nil {
 		return err
 	}
-	s, err := study.Open(ctx, request, env)
-	if err != nil {
+	r := &sweepRun{app: a, flags: f}
+	if r.file, err = f.out.claim("go on with it with --resume"); err != nil {
 		return err
 	}
-	summary, err := sweep.NewSummary(s, f.summary)
-	if err != nil {
+	defer r.file.Close()
+	if r.study, err = study.Open(ctx, request, env); err != nil {
 		return err
 	}
-	rows := report.NewRowWriter(printer, s.Grid.Point(0).Strategy)
-	if err := sweep.Run(ctx, s, f.shard.Shard, 0, func(row *sweep.Row) error {
-		if f.view == viewRows {
-			return rows.Write(report.RunRecord(&row.Settings, row.Figures))
+	if f.view != viewRows || f.summary.Charts {
+		if r.summary, err = sweep.NewSummary(r.study, f.summary); err != nil {
+			return err
 		}
-		summary.Add(row)
-		return nil
-	}); err != nil {
+	}
+	if err := r.run(ctx, printer); err != nil || r.summary == nil {
 		return err
 	}
-	if f.view == viewRows {
-		a.warn(s.Warnings...)
-		return rows.Flush()
-	}
-	result, err := summary.Result(ctx)
+	result, err := r.summary.Result(ctx)
 	if err != nil {
 		return err
 	}
-	defer a.warn(result.Warnings...)
+	if f.view != viewRows {
+		defer a.warn(result.Warnings...)
+	}
 	return printSweep(printer, f.view, result)
 }
 

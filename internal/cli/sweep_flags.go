@@ -2,11 +2,14 @@ package cli
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"qtrade/internal/report"
+	"qtrade/internal/report/sweepfile"
 	"qtrade/internal/settings"
 	"qtrade/internal/study/sweep"
 )
@@ -28,7 +31,9 @@ type sweepFlags struct {
 	runFlags
 	output  outputFlags
 	summary sweep.Options
+	out     sweepOutFlags
 	shard   shardFlag
+	slurm   slurmFlags
 	view    view
 }
 
@@ -43,9 +48,22 @@ func (f *sweepFlags) declare(command *cobra.Command) {
 		flags.Var((*listFlag)(&f.summary.Pivot), "pivot", "two settings, or one: print a table by them for each --metric")
 		flags.Var((*listFlag)(&f.summary.Metrics), "metric", "columns to show in a table, such as annual_return,beta")
 	})
+	f.out.declare(command)
+	group(command, outputGroup, func(flags *pflag.FlagSet) {
+		flags.BoolVar(&f.out.resume, "resume", false, "keep the rows that --out has, and run only the rest")
+	})
 	f.shard.declare(command)
+	f.slurm.declare(command)
 	f.runFlags.declare(command, settings.Strategies...)
 	command.Flags().Lookup("seeds").Usage = "how many seeds to run at each point, counted up from --seed (default 1)"
+}
+
+// rowFormat returns the format of the rows in --out.
+func (f *sweepFlags) rowFormat() report.Format {
+	if f.view == viewRows {
+		return f.output.format
+	}
+	return report.CSV
 }
 
 // chooseView settles the format and the view from the flags that were given.
@@ -92,4 +110,39 @@ func newSweepGrid(given settings.Given) (*settings.Grid, error) {
 		given["seeds"] = "1"
 	}
 	return settings.NewGrid(given)
+}
+
+// sweepOutFlags name the file that takes the rows in place of stdout.
+type sweepOutFlags struct {
+	path          string
+	force, resume bool
+}
+
+func (o *sweepOutFlags) declare(command *cobra.Command) {
+	group(command, outputGroup, func(flags *pflag.FlagSet) {
+		flags.StringVar(&o.path, "out", "", "write the rows to this `file` in place of stdout")
+		flags.BoolVar(&o.force, "force", false, "let --out replace a file")
+	})
+}
+
+// claim returns nil if there is no --out. advice says what else can be done about a file that is in the way.
+func (o *sweepOutFlags) claim(advice string) (*sweepfile.File, error) {
+	mode, toStdout := sweepfile.Refuse, o.path == "" || o.path == "-"
+	switch {
+	case toStdout && (o.force || o.resume):
+		return nil, settings.Usagef("--force and --resume need --out, the file that they are about")
+	case toStdout:
+		return nil, nil
+	case o.force && o.resume:
+		return nil, settings.Usagef("--force replaces the file and --resume keeps it: give one of them")
+	case o.force:
+		mode = sweepfile.Replace
+	case o.resume:
+		mode = sweepfile.Resume
+	}
+	file, err := sweepfile.Claim(o.path, mode)
+	if errors.Is(err, sweepfile.ErrExists) {
+		err = fmt.Errorf("%w: %s, or replace it with --force", err, advice)
+	}
+	return file, err
 }

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"slices"
+	"strings"
 )
 
 // MaxRuns is the most runs that one command may ask for.
@@ -220,4 +221,20 @@ func (g *Grid) Along(name string) []Settings {
 		_ = g.Axes[k].Set(&points[i], g.Axes[k].At(i)) // check has vouched for it
 	}
 	return points
+}
+
+// Describe returns every setting as text: an axis as it was typed, and any other as its value for each agent.
+func (g *Grid) Describe() Given {
+	described := Given{"strategy": string(g.bases[0].Strategy)}
+	for _, d := range Declared(g.bases[0].Strategy) {
+		var values []string
+		for i := range g.bases {
+			values = append(values, d.Get(&g.bases[i]))
+		}
+		described[d.Name] = strings.Join(slices.Compact(values), " or ")
+	}
+	for _, axis := range g.Axes {
+		described[axis.Name] = g.given[axis.Name]
+	}
+	return described
 }

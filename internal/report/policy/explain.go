@@ -33,7 +33,7 @@ type Decision struct {
 // Explain finds the latest decision up to a moment: for one symbol, or for all if symbol is empty.
 func Explain(run *saved.Run, at Moment, symbol string) (*Explanation, error) {
 	result := run.Result
-	if !at.start.Before((result.Data.To + 2).Time()) || !at.zoned && !at.start.Before((result.Data.To + 1).Time()) {
+	if !at.start.Before((result.Data.To + 2).Time()) || !at.zoned && !at.start.Before((result.Data.To+1).Time()) {
 		return nil, fmt.Errorf("--at %s is after the run, which ended on %v", at.text, result.Data.To)
 	}
 	e := &Explanation{Schema: study.Schema, Strategy: result.Strategy, Warnings: []string{}}

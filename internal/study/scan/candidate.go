@@ -43,10 +43,10 @@ type Stretch struct {
 
 // Outcome is what an agent did after the selection date, learning as it went.
 type Outcome struct {
-	Net    metrics.Figure `json:"total_return"`
-	Gross  metrics.Figure `json:"gross_total_return"`
-	Hold   metrics.Figure `json:"hold_return"`
-	Sharpe metrics.Figure `json:"sharpe"`
+	Net         metrics.Figure `json:"total_return"`
+	Gross       metrics.Figure `json:"gross_total_return"`
+	Hold        metrics.Figure `json:"hold_return"`
+	Sharpe      metrics.Figure `json:"sharpe"`
 	GrossSharpe metrics.Figure `json:"gross_sharpe"`
 }
 
