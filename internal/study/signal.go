@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -85,7 +86,7 @@ func (s *Signal) onBars(ctx context.Context, l *loader, agent *Agent, ran *About
 	if s.Strategy == settings.Technical {
 		data.Series = s.seriesOf(ran.Symbol, data.Series)
 	}
-	if err := checkNewBars(&data, ran); err != nil {
+	if err := cmp.Or(checkNewBars(&data, ran), checkSeams(&data, agent.Checkpoint.Tail, ran.To)); err != nil {
 		return err
 	}
 	saved := backtest.Saved{Settings: s.Config, Start: agent.Began, Model: agent.Bars, Checkpoint: agent.Checkpoint, First: ran.From}
@@ -116,8 +117,10 @@ func (s *Signal) seriesOf(symbol string, series []*market.Series) []*market.Seri
 // checkNewBars refuses bars of another size, and possible splits among those that the agent will learn from.
 func checkNewBars(data *backtest.Data, ran *About) error {
 	longest := slices.MaxFunc(data.Series, func(a, b *market.Series) int { return a.Len() - b.Len() })
-	if daily := ran.Hours == ""; longest.DatesOnly != daily {
-		return fmt.Errorf("the agent learned on bars of %s, and these are %s apart", ran.Step, market.FormatStep(longest.Step()))
+	// Thin trading spreads bars out, so only a step far from the saved run's is another size of bar.
+	learned, err := settings.ParseDuration(ran.Step)
+	if step := longest.Step(); err == nil && longest.Len() > 20 && (step >= 5*learned || learned >= 5*step) {
+		return fmt.Errorf("the agent learned on bars of %s, and these are %s apart", ran.Step, market.FormatStep(step))
 	}
 	known := ran.From
 	if slices.ContainsFunc(data.Series, func(s *market.Series) bool { return s.Date(s.Len()-1) > ran.To }) {
@@ -126,4 +129,26 @@ func checkNewBars(data *backtest.Data, ran *About) error {
 	return load.JumpError(data.Series, func(symbol string, date market.Date) bool {
 		return date > known && data.Members.Of(symbol).Contain(date)
 	})
+}
+
+// checkSeams refuses new bars that begin after a symbol's saved ones, and far from their last price.
+// No adjustment can be told from the two files alone, but one shared bar settles it.
+func checkSeams(data *backtest.Data, tail []*market.Series, end market.Date) error {
+	saved := map[string]*market.Series{}
+	for _, old := range tail {
+		if old != nil && old.Len() > 0 && len(old.Close) == old.Len() && old.Date(old.Len()-1) == end {
+			saved[old.Symbol] = old
+		}
+	}
+	for _, s := range data.Series {
+		old := saved[s.Symbol]
+		if old == nil || s.Time[0] <= old.Time[old.Len()-1] || !data.Members.Of(s.Symbol).Contain(s.Date(0)) {
+			continue
+		}
+		if before, after := old.Close[old.Len()-1], s.Firsts()[0]; market.MayBeSplit(before, after) {
+			return fmt.Errorf("%s ended the saved run at %g and begins the new bars at %g, which may be a split or another stock: give data that reaches back to %v",
+				s.Symbol, before, after, end)
+		}
+	}
+	return nil
 }

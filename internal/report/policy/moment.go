@@ -7,7 +7,7 @@ import (
 	"qtrade/internal/settings"
 )
 
-// Moment is a time as a user gives it. It stands for all of its last unit, such as a whole day or minute.
+// Moment is a time as a user gives it. A date alone stands for the whole day.
 type Moment struct {
 	text string
 	// start and end are instants if the time has an offset, and otherwise wall-clock times read as UTC.
@@ -18,16 +18,13 @@ type Moment struct {
 // ParseMoment reads a date, with or without a time and an offset.
 func ParseMoment(text string) (Moment, error) {
 	iso := strings.Replace(strings.TrimSpace(text), " ", "T", 1)
-	for _, form := range []struct {
-		layout string
-		unit   time.Duration
-	}{{time.DateOnly, 24 * time.Hour}, {"2006-01-02T15:04", time.Minute}, {"2006-01-02T15:04:05", time.Second}} {
+	if day, err := time.Parse(time.DateOnly, iso); err == nil {
+		return Moment{text, day, day.Add(24 * time.Hour), false}, nil
+	}
+	for _, layout := range []string{"2006-01-02T15:04", "2006-01-02T15:04:05"} {
 		for _, zone := range []string{"", "Z07:00"} {
-			if start, err := time.Parse(form.layout+zone, iso); err == nil {
-				if strings.Contains(iso, ".") {
-					form.unit = time.Nanosecond
-				}
-				return Moment{text, start, start.Add(form.unit), zone != ""}, nil
+			if start, err := time.Parse(layout+zone, iso); err == nil {
+				return Moment{text, start, start.Add(time.Nanosecond), zone != ""}, nil
 			}
 		}
 	}

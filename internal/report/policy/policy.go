@@ -138,18 +138,23 @@ func (p *Policy) valuesOf(l *backtest.Learner, number int) (q [3]float64, action
 }
 
 func bandsOf(s *backtest.Supervisor) []Band {
-	edges := backtest.RecordBands
-	bands := make([]Band, min(len(s.On), len(s.Days), len(edges)+1))
+	bands := make([]Band, min(len(s.On), len(s.Days), len(backtest.RecordBands)+1))
 	for i := range bands {
-		bands[i] = Band{On: metrics.Figure(s.On[i]), Days: int(s.Days[i])}
-		switch i {
-		case 0:
-			bands[i].Name = fmt.Sprintf("up to %g", edges[0])
-		case len(edges):
-			bands[i].Name = fmt.Sprintf("above %g", edges[i-1])
-		default:
-			bands[i].Name = fmt.Sprintf("%g to %g", edges[i-1], edges[i])
-		}
+		bands[i] = Band{bandsName(i, i+1), metrics.Figure(s.On[i]), int(s.Days[i])}
 	}
 	return bands
+}
+
+// bandsName names the supervisor's states from first up to end.
+func bandsName(first, end int) string {
+	switch edges := backtest.RecordBands; {
+	case first == 0 && end > len(edges):
+		return "anything"
+	case first == 0:
+		return fmt.Sprintf("up to %g", edges[end-1])
+	case end > len(edges):
+		return fmt.Sprintf("above %g", edges[first-1])
+	default:
+		return fmt.Sprintf("%g to %g", edges[first-1], edges[end-1])
+	}
 }

@@ -88,9 +88,12 @@ func (p *Policy) summariseSigns(learners int) []string {
 
 func summariseSupervisor(bands []Band, window int) string {
 	var on []string
-	for _, band := range bands {
-		if band.On > 0 {
-			on = append(on, band.Name)
+	for first, end := 0, 0; first < len(bands); first = end + 1 {
+		for end = first; end < len(bands) && bands[end].On > 0; {
+			end++
+		}
+		if end > first {
+			on = append(on, bandsName(first, end))
 		}
 	}
 	if on == nil {
