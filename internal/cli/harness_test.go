@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -65,7 +66,7 @@ func run(t testing.TB, line string, more ...string) string {
 // runJSON decodes what a command prints with --format json.
 func runJSON[Result any](t testing.TB, line string, more ...string) (result Result) {
 	t.Helper()
-	require.NoError(t, json.Unmarshal([]byte(run(t, line+" --format json", more...)), &result))
+	require.NoError(t, json.Unmarshal([]byte(run(t, line, append(slices.Clone(more), "--format=json")...)), &result))
 	return result
 }
 
@@ -97,5 +98,5 @@ func parseCSV(t testing.TB, text string) []record {
 // runCSV parses what a command prints with --format csv.
 func runCSV(t testing.TB, line string, more ...string) []record {
 	t.Helper()
-	return parseCSV(t, run(t, line+" --format csv", more...))
+	return parseCSV(t, run(t, line, append(slices.Clone(more), "--format=csv")...))
 }

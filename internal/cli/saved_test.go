@@ -178,7 +178,8 @@ func TestOnlyTheTrainingDataIsInSample(t *testing.T) {
 	later := save(t, "--seeds 1 --from 2015-01-12 --data", data, "--model", dir)
 	assert.True(t, inSample(later, "--to 2015-01-09 --data", data), "a model remembers what its own model was trained on")
 
-	book := save(t, quick["orderbook"])
-	assert.True(t, inSample(book, ""))
-	assert.False(t, inSample(book, "--hours 16:00-17:00"), "the held-out part")
+	hour := generated(t, "book.csv", "--kind book --snapshots 3600 --levels 2")
+	book := save(t, "--strategy orderbook --seeds 1 --episodes 20 --data", hour)
+	assert.True(t, inSample(book, "--data", hour))
+	assert.False(t, inSample(book, "--hours 00:45-01:00 --data", hour), "the held-out part")
 }

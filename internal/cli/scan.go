@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -32,7 +33,11 @@ func (f *rankFlags) declare(command *cobra.Command) {
 type scanFlags struct {
 	runFlags
 	rankFlags
+	shard shardFlag
+	slurm slurmFlags
 	until string
+	// partOnly prints the runs unranked, for scan merge.
+	partOnly bool
 }
 
 func (a *app) scanCommand() *cobra.Command {
@@ -42,10 +47,21 @@ func (a *app) scanCommand() *cobra.Command {
 		Short: "Run one technical agent on each symbol, and rank them",
 		Example: `  qtrade scan
   qtrade scan --data minute --splits splits.csv --hours 09:30-16:00
-  qtrade scan --data sp500 --select-until 2013-12-31 --top 10`,
+  qtrade scan --data sp500 --select-until 2013-12-31 --top 10
+  qtrade scan --data minute --slurm --shards 8 --time 30`,
+		Args: cobra.ArbitraryArgs,
 		RunE: func(command *cobra.Command, args []string) error {
 			if err := f.parse(command, args); err != nil {
 				return err
+			}
+			if err := f.slurm.parse(command, &f.runFlags); err != nil {
+				return err
+			}
+			if flags := command.Flags(); flags.Changed("shard") {
+				if name := firstGiven(flags, "format", "no-header", "sort", "top", "html"); name != "" {
+					return settings.Usagef("--%s has no meaning for one shard, which is not ranked: give it to scan merge", name)
+				}
+				f.partOnly = true
 			}
 			return a.scan(command.Context(), &f)
 		},
@@ -56,6 +72,9 @@ func (a *app) scanCommand() *cobra.Command {
 	})
 	f.runFlags.declare(command, settings.Technical)
 	command.Flags().Lookup("seeds").Usage = "how many seeds to run for each symbol's spread (default 1)"
+	f.shard.declare(command)
+	f.slurm.declare(command)
+	command.AddCommand(a.scanMergeCommand())
 	return command
 }
 
@@ -107,13 +126,19 @@ func (a *app) scan(ctx context.Context, f *scanFlags) error {
 	if err != nil {
 		return err
 	}
-	env, err := a.env(&f.inputFlags, false)
+	env, err := a.env(&f.inputFlags, f.partOnly)
 	if err != nil {
 		return err
 	}
-	part, err := scan.Run(ctx, request, env, until, 0, 1)
+	if f.slurm.enabled {
+		return a.scanOnSlurm(ctx, f, rank)
+	}
+	part, err := scan.Run(ctx, request, env, until, f.shard.Index, f.shard.Count)
 	if err != nil {
 		return err
+	}
+	if f.partOnly {
+		return json.NewEncoder(a.stdout).Encode(part)
 	}
 	return rank(part)
 }

@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -77,4 +78,35 @@ func TestScanAccountsForEverySymbol(t *testing.T) {
 	done = execute(halved.String(), "scan --data -")
 	assert.Equal(t, 1, done.code)
 	assert.Regexp(t, `(?s)A went from 100 to 50.*B went from 100 to 50`, done.stderr)
+}
+
+func TestMergedScanShardsGiveTheWholeScan(t *testing.T) {
+	const line = "scan --select-until 2015-06-30 --data"
+	data := generated(t, "bars.csv", "--symbols 4 --days 200")
+	var shards []string
+	for _, shard := range []string{"5/6", "0/6", "1/6", "2/6", "3/6", "4/6"} {
+		shards = append(shards, testkit.WriteFile(t, "shard.json", run(t, line, data, "--shard", shard)))
+	}
+	for _, format := range []string{"json", "csv", "table"} {
+		assert.Equal(t, run(t, line, data, "--format", format), run(t, "scan merge --format "+format, shards...))
+	}
+	foreign := testkit.WriteFile(t, "shard.json", run(t, line, data, "--shard", "5/6", "--alpha", "0.1"))
+	torn := testkit.WriteFile(t, "shard.json", textOf(t, shards[0])[:99])
+	for cause, files := range map[string][]string{
+		"missing, the first being 5/6": shards[1:],
+		"5/6 is repeated":              append(shards[:6:6], shards[0]),
+		"another scan":                 append(shards[1:6:6], foreign),
+		"cut short":                    append(shards[1:6:6], torn),
+	} {
+		assert.Contains(t, execute("", "scan merge", files...).stderr, cause)
+	}
+}
+
+func TestScanOnSlurm(t *testing.T) {
+	testkit.NeedSlurm(t)
+	t.Chdir(t.TempDir())
+	data := generated(t, "it's $(a) file.csv", "--symbols 5 --days 200")
+	submitted, err := exec.Command("qtrade", "scan", "--slurm", "--shards", "2", "--format", "csv", "--data", data).Output()
+	require.NoError(t, err)
+	assert.Equal(t, run(t, "scan --format csv --data", data), string(submitted))
 }

@@ -20,6 +20,7 @@ const nullDraws = 499
 type Part struct {
 	Schema int               `json:"schema"`
 	Config settings.Settings `json:"config"`
+	Files  study.Inputs      `json:"files"`
 	// Until is the selection date, if there is one.
 	Until  *market.Date `json:"select_until"`
 	Shard  int          `json:"shard"`
@@ -35,7 +36,7 @@ type Part struct {
 
 // Run runs the symbols of one of so many shards. until is nil for no selection date.
 func Run(ctx context.Context, request study.Request, env study.Env, until *market.Date, shard, shards int) (*Part, error) {
-	p := &Part{Schema: study.Schema, Config: request.Grid.Point(0), Until: until, Shard: shard, Shards: shards}
+	p := &Part{Schema: study.Schema, Config: request.Grid.Point(0), Files: request.Inputs, Until: until, Shard: shard, Shards: shards}
 	last := p.Config.To
 	if until != nil {
 		if last = *until; last < p.Config.From || last >= p.Config.To {

@@ -1,7 +1,9 @@
 package scan
 
 import (
+	"encoding/json"
 	"fmt"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -10,8 +12,22 @@ import (
 	"qtrade/internal/study"
 )
 
-// Join makes one part of all the shards of a scan. names has the file that each came from.
-func Join(parts []*Part, names []string) (*Part, error) {
+// Merge reads the files of all the shards of a scan, and makes one part of them.
+func Merge(paths []string) (*Part, error) {
+	parts := make([]*Part, len(paths))
+	for i, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		if parts[i] = new(Part); json.Unmarshal(text, parts[i]) != nil {
+			return nil, fmt.Errorf("%s is not what scan --shard prints, or is cut short", path)
+		}
+	}
+	return join(parts, paths)
+}
+
+func join(parts []*Part, names []string) (*Part, error) {
 	whole := &Part{Schema: study.Schema, Config: parts[0].Config, Until: parts[0].Until, Shards: 1}
 	seen := map[int]string{}
 	hashes := map[string]string{}
@@ -19,8 +35,8 @@ func Join(parts []*Part, names []string) (*Part, error) {
 		switch {
 		case p.Schema != study.Schema || p.Shard < 0 || p.Shard >= p.Shards || slices.ContainsFunc(p.Entries, (*Entry).damaged):
 			return nil, fmt.Errorf("%s is not a shard that this version of scan --shard wrote", names[i])
-		case p.Shards != parts[0].Shards || p.Config != whole.Config || !reflect.DeepEqual(p.Until, whole.Until):
-			return nil, fmt.Errorf("%s is a shard of another scan than %s: their settings differ", names[i], names[0])
+		case p.Shards != parts[0].Shards || p.Config != whole.Config || !reflect.DeepEqual(p.Until, whole.Until) || !reflect.DeepEqual(p.Files, parts[0].Files):
+			return nil, fmt.Errorf("%s is a shard of another scan than %s: their settings or data differ", names[i], names[0])
 		case seen[p.Shard] != "":
 			return nil, fmt.Errorf("shard %d/%d is repeated: in %s and %s", p.Shard, p.Shards, seen[p.Shard], names[i])
 		}
