@@ -135,6 +135,9 @@ func (l *loader) readBook(ctx context.Context, in, messages source.Input, worker
 	s := &snapshots{span: l.newSpan(file, found, frame), symbol: found.Symbol, named: labelled || found.Kind == layout.Untimed}
 	if labelled {
 		err = l.keepOneSymbol(s, frame.Labels[len(frame.Labels)-1])
+		if cause := checkSymbol(s.symbol); err == nil && cause != nil && s.symbol != "" {
+			err = file.Errorf(0, "%w", cause)
+		}
 	} else if found.Kind == layout.Untimed {
 		err = l.readTimes(ctx, s, messages, workers)
 	}

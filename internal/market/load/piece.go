@@ -3,9 +3,11 @@ package load
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"qtrade/internal/market"
 	"qtrade/internal/market/load/layout"
@@ -202,6 +204,17 @@ func (l *loader) partBySymbol(ctx context.Context, whole piece, labels table.Lab
 }
 
 var errNoSymbol = errors.New("the symbol is empty")
+
+// checkSymbol refuses a symbol that could not be shown on one line of a terminal.
+func checkSymbol(symbol string) error {
+	if symbol == "" {
+		return errNoSymbol
+	}
+	if strings.ContainsFunc(symbol, unicode.IsControl) {
+		return fmt.Errorf("the symbol %s has a control character in it", table.Quote(symbol))
+	}
+	return nil
+}
 
 // requireLabels fails at the first row whose symbol is blank.
 func requireLabels(s *span, labels table.Labels) error {

@@ -68,8 +68,8 @@ func readRecords[Record memberRecord | valueRecord](path, kind string, o Options
 		for i, column := range columns {
 			record[i] = row.Cell(column)
 		}
-		if record[0] == "" {
-			return nil, nil, file.Errorf(row.Line, "%w", errNoSymbol)
+		if err := checkSymbol(record[0]); err != nil {
+			return nil, nil, file.Errorf(row.Line, "%w", err)
 		}
 		cells = append(cells, record)
 	}

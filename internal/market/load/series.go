@@ -5,13 +5,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"qtrade/internal/market"
 	"qtrade/internal/market/load/layout"
-	"qtrade/internal/table"
 )
 
 // draft is one symbol's bars on their way to being a series.
@@ -31,8 +28,8 @@ func (l *loader) build(ctx context.Context, symbol string, pieces []piece, worke
 	if err != nil {
 		return nil, err
 	}
-	if strings.ContainsFunc(symbol, unicode.IsControl) {
-		return nil, fmt.Errorf("%s: the symbol %s has a control character in it", d.place(0), table.Quote(symbol))
+	if err := checkSymbol(symbol); err != nil {
+		return nil, fmt.Errorf("%s: %w", d.place(0), err)
 	}
 	d.delist()
 	if !d.isClean(ctx, workers) {

@@ -191,10 +191,10 @@ func (l *Layout) asNamed() error {
 
 func (l *Layout) assign() error {
 	for role := range roleCount {
-		switch hint := l.hints.Columns[role]; {
-		case hint == "":
+		switch hint := l.hints.Columns[role]; hint {
+		case "":
 			l.Columns[role] = l.pick(role)
-		case hint == noColumn || hint == everyColumn:
+		case noColumn, everyColumn:
 			l.Columns[role] = table.Absent
 		default:
 			if l.Columns[role] = l.Find(hint); l.Columns[role] == table.Absent {
