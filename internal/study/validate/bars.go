@@ -55,8 +55,8 @@ func (b *bars) run(ctx context.Context, n int, point func(int) settings.Settings
 	})
 }
 
-func (b *bars) newShuffler() shuffler {
-	buffer, point := b.shuffled.NewBuffer(), firstSeed(b.Grid)
+func (b *bars) newShuffler(point func(int) settings.Settings) shuffler {
+	buffer := b.shuffled.NewBuffer()
 	return func(ctx context.Context, number int) (metrics.Figure, error) {
 		best := metrics.Undefined()
 		err := study.RunAll(ctx, b.Bars.Reprice(buffer.Shuffle(number)), 1, b.Grid.Len(),

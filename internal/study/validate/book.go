@@ -65,8 +65,7 @@ func (b *book) run(ctx context.Context, n int, point func(int) settings.Settings
 
 // newShuffler moves the features against the prices by a tenth to nine tenths of the book, which keeps the
 // memory of each and breaks the tie between them.
-func (b *book) newShuffler() shuffler {
-	point := firstSeed(b.Grid)
+func (b *book) newShuffler(point func(int) settings.Settings) shuffler {
 	first := point(0)
 	lo, hi := b.Book.Book().Span(first.From, first.To)
 	shifts, margin := draw.New(first.Seed, "shifted books"), (hi-lo+9)/10

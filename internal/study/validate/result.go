@@ -48,8 +48,10 @@ type Shuffles struct {
 	Median    metrics.Figure `json:"p50"`
 	High      metrics.Figure `json:"p95"`
 	// WinnerP sets the winner's own score against the same shuffles.
-	WinnerP metrics.Figure   `json:"winner_p_value"`
-	Scores  []metrics.Figure `json:"scores"`
+	WinnerP metrics.Figure `json:"winner_p_value"`
+	// CostFreeP is the p-value of an agent that is charged nothing, if costs kept it from showing what it can do.
+	CostFreeP metrics.Figure   `json:"cost_free_p_value"`
+	Scores    []metrics.Figure `json:"scores"`
 }
 
 // Interval is a range that holds a figure with 95% confidence.

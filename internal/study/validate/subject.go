@@ -17,8 +17,8 @@ type subject interface {
 	measuredIn() units
 	// run does runs 0 to n-1 on the real market, and hands over their outcomes in order.
 	run(ctx context.Context, n int, point func(i int) settings.Settings, emit func(*outcome)) error
-	// newShuffler returns one worker's way to score numbered shuffles.
-	newShuffler() shuffler
+	// newShuffler returns one worker's way to score numbered shuffles of the grid's points.
+	newShuffler(point func(i int) settings.Settings) shuffler
 	audit(ctx context.Context, point settings.Settings) (Audit, error)
 	// shortfall says why a run is too short to be judged, or nothing.
 	shortfall(*outcome) string

@@ -64,7 +64,7 @@ type validation struct {
 
 func validate(ctx context.Context, s *study.Study, subject subject, o Options) (*Result, error) {
 	v := &validation{Result: &Result{Heading: s.Heading()}, subject: subject, units: subject.measuredIn(), study: s, options: o}
-	for _, step := range []func(context.Context) error{v.search, v.rerunSeeds, v.stress, v.lookAhead, v.shuffle} {
+	for _, step := range []func(context.Context) error{v.search, v.rerunSeeds, v.stress, v.lookAhead, v.shuffle, v.shuffleCostFree} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}

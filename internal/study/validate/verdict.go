@@ -23,6 +23,8 @@ const (
 	// Level is the largest p-value that counts as evidence.
 	Level      = 0.05
 	confidence = 1 - Level
+	// secondLevel is Level for the test without costs, which is a second try.
+	secondLevel = 0.01
 	// minShuffles is the fewest that can give a p-value of Level.
 	minShuffles = 19
 	// profitableTenths of the seeds must make money.
@@ -53,7 +55,7 @@ func (v *validation) judge() {
 	}
 	for _, reason := range v.Reasons {
 		if !reason.Passed {
-			v.Verdict, v.Sentence = reason.failure, v.opening(reason.failure)+": "+reason.Detail+"."
+			v.Verdict, v.Sentence = reason.failure, opening(reason.failure)+": "+reason.Detail+"."
 			return
 		}
 	}
@@ -64,10 +66,10 @@ func (v *validation) judge() {
 	v.Sentence += "."
 }
 
-func (v *validation) opening(verdict Verdict) string {
+func opening(verdict Verdict) string {
 	switch verdict {
 	case NotTradable:
-		return fmt.Sprintf("A pattern (p = %s), but not one to trade", chance(v.PValue))
+		return "A pattern, but not one to trade"
 	case TooLittleData:
 		return "Too little data to say"
 	}
@@ -124,6 +126,10 @@ func (v *validation) beatsShuffles() Reason {
 	detail := fmt.Sprintf("%d of %d shuffled markets did as well before costs (p = %s)", asGood, v.Shuffles.Count, chance(v.PValue))
 	if !v.Shuffles.Observed.Defined() {
 		detail = "the agent's equity never moved, so there is nothing to test"
+	}
+	if p := v.Shuffles.CostFreeP; float64(p) <= max(secondLevel, 1/float64(v.Shuffles.Count+1)) {
+		detail = "the agent beats shuffled markets if it is charged nothing (p = %s), but not once it allows for costs (p = %s)"
+		return Reason{"shuffles", false, fmt.Sprintf(detail, chance(p), chance(v.PValue)), NotTradable}
 	}
 	return Reason{"shuffles", v.PValue <= Level, detail, NoEdge}
 }
