@@ -14,6 +14,7 @@ type ranker struct {
 	run    *Run
 	ends   []int
 	roster *roster
+	closes [][2]float64
 	scored []state.Scored
 	order  []uint64
 	// latest follows each name's values for --rank-by.
@@ -43,12 +44,16 @@ func (m *Market) newRanker(r *Run, ends []int) *ranker {
 
 // returnTo gives a name's return over the period that ends at ends[end], or NaN if it lacks either close.
 func (r *ranker) returnTo(name int32, end int) float64 {
-	listing, closes := &r.names[name], r.Series[name].Close
-	if end > 0 {
-		before, had := listing.bar(r.ends[end-1])
-		if now, has := listing.bar(r.ends[end]); had && has {
-			return closes[now]/closes[before] - 1
-		}
+	if end == 0 {
+		return math.NaN()
+	}
+	return r.closeAt(name, r.ends[end])/r.closeAt(name, r.ends[end-1]) - 1
+}
+
+// closeAt returns a name's close on a day, or NaN if it has no bar.
+func (r *ranker) closeAt(name int32, day int) float64 {
+	if row, present := r.names[name].bar(day); present {
+		return r.Series[name].Close[row]
 	}
 	return math.NaN()
 }
@@ -88,8 +93,14 @@ func (r *ranker) allKnown(day int) map[string]float64 {
 func (r *ranker) pick(p *period, end int, withFeatures bool) {
 	day := r.ends[end]
 	r.scored = r.scored[:0]
-	for _, name := range r.roster.between(day, day) {
-		score := r.returnTo(name, end)
+	// Closes lie far apart in memory. A loop that only fetches them waits for many at once.
+	names := r.roster.between(day, day)
+	r.closes = slices.Grow(r.closes[:0], len(names))[:len(names)]
+	for i, name := range names {
+		r.closes[i] = [2]float64{r.closeAt(name, r.ends[end-1]), r.closeAt(name, day)}
+	}
+	for i, name := range names {
+		score := r.closes[i][1]/r.closes[i][0] - 1
 		if r.latest != nil && !math.IsNaN(score) {
 			score = r.known(name, day)
 		}

@@ -3,6 +3,7 @@ package shuffle
 import (
 	"math/bits"
 	"slices"
+	"sort"
 
 	"qtrade/internal/draw"
 )
@@ -59,8 +60,10 @@ func (p *permutation) redraw(key draw.Key) {
 // needs to agree with them. It stands in for both redraw and walk.
 func (p *permutation) arrange(key draw.Key, order, bars []int32) {
 	p.scramble(key, bars)
-	for i, source := range p.place {
-		order[bars[i]] = source
+	// Most bars follow one another, as a day's do, and are copied together.
+	for start, end := 0, 0; start < len(bars); start = end {
+		end = start + sort.Search(len(bars)-start, func(i int) bool { return int(bars[start+i]-bars[start]) > i })
+		copy(order[bars[start]:], p.place[start:end])
 	}
 }
 

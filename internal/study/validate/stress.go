@@ -2,8 +2,10 @@ package validate
 
 import (
 	"context"
+	"math"
 	"slices"
 
+	"qtrade/internal/market"
 	"qtrade/internal/settings"
 	"qtrade/internal/study"
 )
@@ -44,8 +46,27 @@ func (v *validation) tradableTerms() settings.Settings {
 		}
 	} else if s.Lag() == 0 {
 		s.Fill = settings.NextClose
+	} else if s.Fill == settings.NextOpen && s.Delay == 0 && opensRepeatCloses(v.study.Bars.Series) {
+		s.Delay = 1
+		v.Warn("nearly every bar opens at the close before, so a next-open fill gets the signal's own price: the verdict allows one more bar")
 	}
 	return s
+}
+
+// opensRepeatCloses reports whether nine in ten of the bars that move open exactly where the last one closed.
+func opensRepeatCloses(series []*market.Series) bool {
+	const rounding = 1e-6
+	moved, repeated := 0, 0
+	for _, s := range series {
+		for i, before := range s.Close[:s.Len()-1] {
+			if s.Close[i+1] != before {
+				if moved++; math.Abs(s.Open[i+1]-before) <= rounding*before {
+					repeated++
+				}
+			}
+		}
+	}
+	return moved > 0 && 10*repeated >= 9*moved
 }
 
 // rerunSeeds finds the winner's spread over seeds, and what they make on tradable terms.
@@ -59,6 +80,7 @@ func (v *validation) rerunSeeds(ctx context.Context) error {
 	v.Tradable = Tradable{CostBps: terms.CostBps, Seeds: seeds, Changes: flags(&terms, func(value settings.Value) bool {
 		return value.Text != value.Get(&v.Config)
 	})}
+	v.postponed = terms.Lag() != v.Config.Lag()
 	net, gross := make([]float64, len(v.winner.net)), make([]float64, len(v.winner.net))
 	err := v.run(ctx, seeds, terms.WithSeed, func(o *outcome) {
 		if terms == v.Config {

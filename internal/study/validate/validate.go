@@ -60,6 +60,8 @@ type validation struct {
 	study   *study.Study
 	options Options
 	winner  *outcome
+	// postponed says that tradable terms fill a bar later than the run does.
+	postponed bool
 }
 
 func validate(ctx context.Context, s *study.Study, subject subject, o Options) (*Result, error) {

@@ -41,10 +41,17 @@ type Reason struct {
 }
 
 func (v *validation) judge() {
-	v.Reasons = []Reason{v.noLookAhead(), v.enoughData(), v.beatsShuffles()}
+	v.Reasons = nil
+	if len(v.Audit.Cuts) > 0 {
+		v.Reasons = append(v.Reasons, v.noLookAhead())
+	}
+	v.Reasons = append(v.Reasons, v.enoughData(), v.beatsShuffles())
 	if v.compounds {
 		// A book's gross profit has already paid the spread, which is a cost.
 		v.Reasons = append(v.Reasons, v.gainsBeforeCosts())
+	}
+	if v.postponed {
+		v.Reasons = append(v.Reasons, v.outlastsItsSignal())
 	}
 	v.Reasons = append(v.Reasons, v.gainsAfterCosts(), v.gainsOverSeeds())
 	if v.Grid != nil {
@@ -99,9 +106,6 @@ func (v *validation) noLookAhead() Reason {
 	if v.Audit.Difference != "" {
 		return Reason{"audit", false, "the run looks ahead, since " + v.Audit.Difference, NoEdge}
 	}
-	if len(v.Audit.Cuts) == 0 {
-		return Reason{"audit", false, "the run is too short to be cut and audited", TooLittleData}
-	}
 	return Reason{"audit", true, "no decision and nothing learned depends on later data", NoEdge}
 }
 
@@ -111,6 +115,8 @@ func (v *validation) enoughData() Reason {
 	case v.Data.InSample:
 		lack = "the model was trained on this data, and only data that it has not seen can test it"
 	case lack != "":
+	case len(v.Audit.Cuts) == 0:
+		lack = "the run is too short to be cut and audited"
 	case v.Shuffles.Count < minShuffles:
 		lack = fmt.Sprintf("a p-value of %g needs %d shuffles and there were %d", Level, minShuffles, v.Shuffles.Count)
 	case v.Grid != nil && v.WalkForward == nil:
@@ -145,6 +151,13 @@ func (v *validation) gainsBeforeCosts() Reason {
 	// Another point of a grid may have the pattern, and pay too much for it to win.
 	failure := either(v.PValue <= Level && v.Shuffles.WinnerP > Level, NotTradable, NoEdge)
 	return Reason{"gross", sharpe > 0, "before costs the median seed " + either(sharpe > 0, "gains", "gains nothing"), failure}
+}
+
+// outlastsItsSignal asks for more than a profit one bar later, which bid-ask bounce would show by chance one time in twenty.
+func (v *validation) outlastsItsSignal() Reason {
+	passed := v.Tradable.GrossSharpe >= max(v.Run.GrossSharpe/2, 0)
+	detail := "it fills at its signal's own price, and one bar later keeps " + either(passed, "at least", "less than") + " half of its gross Sharpe"
+	return Reason{"delay", passed, detail, NotTradable}
 }
 
 func (v *validation) gainsAfterCosts() Reason {
