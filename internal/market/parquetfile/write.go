@@ -24,7 +24,7 @@ const (
 // Writer writes one file, of bars or of a book. Its first call settles the columns.
 type Writer struct {
 	out  io.Writer
-	file *parquet.Writer
+	file *parquet.GenericWriter[parquet.Row]
 	// dates says that the timestamps are plain dates, and offsets that some were not written in UTC.
 	dates, offsets bool
 	numbers        int
@@ -129,7 +129,7 @@ func (w *Writer) start(s *schema) {
 		// Parquet keeps instants alone, but a bar's day depends on the offset that it was written with.
 		s.add(table.OffsetColumn, parquet.Int(16))
 	}
-	w.file = parquet.NewWriter(w.out, parquet.NewSchema("market", s), parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(groupRows))
+	w.file = parquet.NewGenericWriter[parquet.Row](w.out, parquet.NewSchema("market", s), parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(groupRows))
 }
 
 // writeRows appends a row for each time of a clock, with so many cells after its timestamp.
