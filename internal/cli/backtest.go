@@ -2,11 +2,14 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"qtrade/internal/report"
+	"qtrade/internal/report/page"
 	"qtrade/internal/report/saved"
 	"qtrade/internal/settings"
 	"qtrade/internal/study"
@@ -15,6 +18,7 @@ import (
 type backtestFlags struct {
 	runFlags
 	output outputFlags
+	html   htmlFlag
 	out    string
 	force  bool
 }
@@ -24,7 +28,7 @@ func (a *app) backtestCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "backtest",
 		Short: "Run one strategy, with baselines and the spread over seeds",
-		Example: `  qtrade backtest --strategy meanrev
+		Example: `  qtrade backtest --strategy meanrev --html report.html
   qtrade backtest --strategy meanrev --data sp500 --members members.csv --benchmark SPY.csv --from 2011-01-01
   qtrade backtest --strategy technical --data JNJ.csv --hours 09:30-16:00 --out runs/jnj
   qtrade backtest --model runs/jnj --freeze --data JNJ-2021.csv --hours 09:30-16:00
@@ -37,6 +41,7 @@ func (a *app) backtestCommand() *cobra.Command {
 		},
 	}
 	f.output.declare(command)
+	f.html.declare(command)
 	group(command, outputGroup, func(flags *pflag.FlagSet) {
 		flags.StringVar(&f.out, "out", "", "save the run, its trades and its agent in this `folder`")
 		flags.BoolVar(&f.force, "force", false, "let --out replace an earlier run")
@@ -54,11 +59,15 @@ func (a *app) backtest(ctx context.Context, f *backtestFlags) error {
 	if err != nil {
 		return err
 	}
-	env, err := a.env(&f.inputFlags, f.out != "")
+	// A page may go into the folder of --out, which is not there until the run is saved.
+	if err := f.html.check(); err != nil && (!errors.Is(err, fs.ErrNotExist) || !f.html.inside(f.out)) {
+		return err
+	}
+	env, err := a.env(&f.inputFlags, f.out != "" || f.html.wanted())
 	if err != nil {
 		return err
 	}
-	options := study.Options{RowOnly: printer.Format == report.CSV, Keep: f.out != ""}
+	options := study.Options{RowOnly: printer.Format == report.CSV, Charts: f.html.wanted(), Keep: f.out != ""}
 	var draft *saved.Draft
 	if options.Keep {
 		if draft, err = saved.Begin(f.out, f.force, request.Grid.Point(0).Strategy, env.Workers); err != nil {
@@ -83,6 +92,9 @@ func (a *app) backtest(ctx context.Context, f *backtestFlags) error {
 		if err := draft.Commit(result, a.origin(&s.Provenance), config); err != nil {
 			return err
 		}
+	}
+	if err := f.html.write(func() *page.Page { return page.Backtest(result, a.origin(&s.Provenance)) }); err != nil {
+		return err
 	}
 	defer a.warn(result.Warnings...)
 	return report.Print(printer, result, report.Backtest, report.BacktestRecords)

@@ -79,6 +79,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.validateCommand(),
 		a.dataCommand(),
 		a.scanCommand(),
+		a.reportCommand(),
 		a.policyCommand(),
 		a.signalCommand(),
 	)

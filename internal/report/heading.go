@@ -10,15 +10,19 @@ import (
 
 // Title names the strategy, the agent and the data.
 func Title(h *study.Heading) string {
-	subject := h.Data.Symbol
-	if subject == "" {
-		subject = Counted(h.Data.Symbols, "symbol")
-	}
-	title := fmt.Sprintf("%s, %s agent, on %s from %v to %v", h.Strategy, h.Config.Agent, subject, h.Data.From, h.Data.To)
+	title := fmt.Sprintf("%s, %s agent, on %s", h.Strategy, h.Config.Agent, subjectLine(&h.Data))
 	if h.Data.InSample {
 		title += " (in-sample)"
 	}
 	return title
+}
+
+func subjectLine(a *study.About) string {
+	subject := a.Symbol
+	if subject == "" {
+		subject = Counted(a.Symbols, "symbol")
+	}
+	return fmt.Sprintf("%s from %v to %v", subject, a.From, a.To)
 }
 
 // DataLine says what the data is.

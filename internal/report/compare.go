@@ -1,0 +1,184 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"qtrade/internal/settings"
+	"qtrade/internal/study"
+	"qtrade/internal/table/inert"
+)
+
+// Comparison is several backtests side by side.
+type Comparison struct {
+	Schema int `json:"schema"`
+	// Differing has the keys of the settings on which runs that have them disagree.
+	Differing []string   `json:"differing"`
+	Warnings  []string   `json:"warnings"`
+	Runs      []NamedRun `json:"runs"`
+}
+
+// NamedRun is a backtest under the name of its folder.
+type NamedRun struct {
+	Name string `json:"run"`
+	*study.Backtest
+}
+
+// Compare sets runs side by side, in the order given.
+func Compare(runs []NamedRun) *Comparison {
+	c := &Comparison{Schema: study.Schema, Differing: []string{}, Runs: runs}
+	first := map[string]string{}
+	for _, run := range runs {
+		for _, value := range run.Config.Values() {
+			if value.ClassicOnly && run.Config.Agent != settings.Classic {
+				continue
+			}
+			if text, seen := first[value.Key()]; !seen {
+				first[value.Key()] = value.Text
+			} else if text != value.Text && !slices.Contains(c.Differing, value.Key()) {
+				c.Differing = append(c.Differing, value.Key())
+			}
+		}
+	}
+	c.Warnings = c.Gather(func(h *study.Heading) []string { return h.Warnings })
+	if slices.ContainsFunc(runs, func(run NamedRun) bool { return !run.SharesMarket(runs[0]) }) {
+		c.Warnings = append(c.Warnings, "the runs differ in their data, dates or benchmark, so their figures are not like for like")
+	}
+	return c
+}
+
+// SharesMarket reports whether two runs describe the same data, dates and benchmark.
+func (r NamedRun) SharesMarket(other NamedRun) bool {
+	market := func(a *study.About) string {
+		if a.AboutBars != nil {
+			return subjectLine(a) + DataLine(a) + a.Benchmark
+		}
+		return fmt.Sprint(subjectLine(a), a.Snapshots) // the depth that is read follows --levels
+	}
+	return market(&r.Data) == market(&other.Data)
+}
+
+// Gather lists each remark on a run once, after the names of its runs unless it is on them all.
+func (c *Comparison) Gather(remarks func(*study.Heading) []string) []string {
+	all, names := []string{}, map[string][]string{}
+	for _, run := range c.Runs {
+		for _, remark := range remarks(&run.Heading) {
+			if names[remark] = append(names[remark], run.Name); len(names[remark]) == 1 {
+				all = append(all, remark)
+			}
+		}
+	}
+	for i, remark := range all {
+		if len(names[remark]) < len(c.Runs) {
+			all[i] = Some(names[remark], 3) + ": " + remark
+		}
+	}
+	return all
+}
+
+// OnBars returns the runs on bars.
+func (c *Comparison) OnBars() []NamedRun {
+	return slices.DeleteFunc(slices.Clone(c.Runs), func(run NamedRun) bool { return run.OnBars == nil })
+}
+
+// OnBook returns the runs on order books.
+func (c *Comparison) OnBook() []NamedRun {
+	return slices.DeleteFunc(slices.Clone(c.Runs), func(run NamedRun) bool { return run.OnBook == nil })
+}
+
+// InSample reports whether a run's headline figures come from data that its agent was trained on.
+func InSample(h *study.Heading) bool {
+	return h.Data.InSample || h.Strategy == settings.OrderBook && !h.Config.Freeze && h.Config.TrainFraction == 1
+}
+
+// Document returns the runs' figures, and what sets the runs apart.
+func (c *Comparison) Document() *Document {
+	d := &Document{Title: Counted(len(c.Runs), "saved run"), Warnings: c.Warnings}
+	if runs := c.OnBars(); len(runs) > 0 {
+		d.Show("Return and beta, after costs", measuresTable(runs, [][2]string{
+			{"total_return", "Total return"}, {"annual_return", "A year"}, {"beta", "Beta"}, {"jensen_alpha", "Jensen's alpha"},
+			{"sharpe", "Sharpe"}, {"max_drawdown", "Max drawdown"}, {"gross_total_return", "Gross"}, {"benchmark_total_return", "Benchmark"},
+		}))
+	}
+	if runs := c.OnBook(); len(runs) > 0 {
+		d.Show("Profit on order books, mean over seeds", measuresTable(runs, [][2]string{
+			{"test_pnl", "Held out"}, {"test_stderr", "±"}, {"test_gross_pnl", "Before fees"}, {"baseline_pnl", "Random and hold"},
+			{"regression_pnl", "Regression"}, {"train_final_reward", "Final training reward"}, {"train_stderr", "±"},
+		}))
+	}
+	d.Show("What was run", c.settingsTable())
+	return d
+}
+
+// measuresTable has a row for each run, and a column for each pair of a measure's name and a heading.
+func measuresTable(runs []NamedRun, columns [][2]string) *Table {
+	t := &Table{Header: []string{"Run"}}
+	for _, column := range columns {
+		t.Header = append(t.Header, column[1])
+	}
+	for _, run := range runs {
+		cells, row, measures := []Cell{Words(run.Name)}, run.Row(), study.Measures(run.Strategy)
+		for i, column := range columns {
+			m := measures[slices.IndexFunc(measures, func(m study.Measure) bool { return m.Name == column[0] })]
+			if cells = append(cells, Signed(m.Of(row), m.Unit)); i > 0 {
+				cells[i+1].Tone = Plain
+			}
+		}
+		t.Add(cells...)
+	}
+	return t
+}
+
+func (c *Comparison) settingsTable() *Table {
+	t := &Table{Header: []string{"Run", "Strategy", "Data"}}
+	if len(c.Differing) > 0 {
+		t.Header = append(t.Header, "Settings that differ")
+	}
+	for _, run := range c.Runs {
+		data := subjectLine(&run.Data)
+		if run.Data.Synthetic {
+			data += ", synthetic"
+		}
+		if InSample(&run.Heading) {
+			data += ", in-sample"
+		}
+		var terms []string
+		for _, value := range run.Config.Values() {
+			if value.Text != "" && slices.Contains(c.Differing, value.Key()) {
+				terms = append(terms, value.Name+" "+value.Text)
+			}
+		}
+		t.Add([]Cell{Words(run.Name), Words(string(run.Strategy)), Words(data), Words(strings.Join(terms, ", "))}[:len(t.Header)]...)
+	}
+	return t
+}
+
+// Records returns each run's name and its backtest's CSV row. Runs of several strategies get the columns
+// of them all, settings first, and leave empty those that they lack.
+func (c *Comparison) Records() [][]string {
+	var settingColumns, figureColumns []string
+	rows := make([]map[string]string, len(c.Runs))
+	for i, run := range c.Runs {
+		header, record := RowHeader(run.Strategy), RowRecord(run.Row())
+		rows[i] = map[string]string{"run": inert.Text(run.Name)}
+		for k, column := range header {
+			columns := &figureColumns
+			if rows[i][column] = record[k]; k < len(header)-len(study.Measures(run.Strategy)) {
+				columns = &settingColumns
+			}
+			if !slices.Contains(*columns, column) {
+				*columns = append(*columns, column)
+			}
+		}
+	}
+	records := [][]string{slices.Concat([]string{"run"}, settingColumns, figureColumns)}
+	for _, row := range rows {
+		record := make([]string, len(records[0]))
+		for k, column := range records[0] {
+			record[k] = row[column]
+		}
+		records = append(records, record)
+	}
+	return records
+}

@@ -1,0 +1,154 @@
+package page
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"qtrade/internal/market"
+	"qtrade/internal/metrics"
+	"qtrade/internal/report"
+	"qtrade/internal/study"
+)
+
+func (p *Page) addBars(b *study.Backtest) {
+	days, hold := daily(b.Days), "Hold "+b.Data.Benchmark
+	p.Tiles = tilesOf(study.Pick(study.AccountParts, "total_return", "annual_return", "sharpe", "max_drawdown", "alpha", "beta"),
+		&b.Net.Account, "gross", &b.Gross.Account)
+	p.add("Performance", equityBlock(b, hold), plotted("Drawdown", days.chart(percentAxis(),
+		days.series("Net", area, lossColour, drawdowns(days.column(net))),
+		days.series(hold, line, benchmarkColour, drawdowns(days.column(benchmark))).joined())))
+	p.add("Figures",
+		half(tabled("", figuresTable(b))),
+		half(plotted("Return by year", yearsChart(b.Years, hold), report.CostLine(b))),
+		half(tabled("Baselines and seeds", report.BaselinesTable(b))),
+		half(tabled("Deepest drawdowns, net", slumpsTable(days))))
+	p.add("Returns", tabled("Net return by month", monthsTable(b)))
+	p.add("Risk", append(rollingBlocks(b), half(plotted("Net return of each period", &chart{
+		X: percentAxis(), Y: axis{Kind: numbers, Whole: true}, Series: []series{histogram("Periods", metrics.Returns(days.column(net)))},
+	})), half(plotted("Net against benchmark, by month", monthsChart(days))))...)
+	exposure := days.column(func(d *study.Day) metrics.Figure { return d.Exposure })
+	traded := days.column(func(d *study.Day) metrics.Figure { return d.Traded })
+	p.add("Trading",
+		half(plotted("Exposure", days.chart(percentAxis(), days[1:].series("Exposure", steps, netColour, exposure[1:])), "Long plus short value over equity, at each day's end.")),
+		half(plotted("Turnover", days.chart(percentAxis(), days[1:].series("Traded", area, netColour, traded[1:])), "Value traded each day over equity.")))
+	p.add("Policy through time", policyBlocks(b)...)
+}
+
+// tilesOf returns a tile for each figure of a block, with another block's figure beside it.
+func tilesOf[Block any](parts []study.Part[Block], main *Block, otherName string, other *Block) []tile {
+	tiles := make([]tile, len(parts))
+	for i, row := range report.SideBySide(parts, []string{"", otherName}, main, other).Rows {
+		tiles[i] = tile{row[0].Text, row[1], otherName + " " + row[2].Text}
+	}
+	return tiles
+}
+
+func equityBlock(b *study.Backtest, hold string) block {
+	days := daily(b.Days)
+	c := days.chart(numberAxis(),
+		days.series("Net", line, netColour, days.column(net)),
+		days.series("Gross", line, grossColour, days.column(gross)),
+		days.series(hold, line, benchmarkColour, days.column(benchmark)).joined(),
+		newSeries("Net over seeds, 5th to 95th percentile", band, netColour, len(days), func(i int) point {
+			return point{float64(days[i].Date), float64(days[i].Low), float64(days[i].High)}
+		}).joined())
+	note := fmt.Sprintf("Net is after costs and gross is the same decisions without them, both with seed %d.", b.Config.Seed)
+	if ruin := slices.IndexFunc(days, func(d study.Day) bool { return d.Net == 0 }); ruin >= 0 {
+		note += fmt.Sprintf(" The account was ruined on %v.", days[ruin].Date)
+	}
+	return plotted("Equity", asEquity(c, b.Config.Capital), note)
+}
+
+// figuresTable adds to the terminal's table what a page has room for.
+func figuresTable(b *study.Backtest) *report.Table {
+	t := report.AccountsTable(b)
+	t.Rows = append(t.Rows, report.SideBySide([]study.Part[study.Figures]{
+		{Label: "Value at risk, 5% of periods", Unit: study.Fraction, Of: func(f *study.Figures) metrics.Figure { return f.ValueAtRisk }},
+		{Label: "Tail ratio", Unit: study.Ratio, Of: func(f *study.Figures) metrics.Figure { return f.TailRatio }},
+		{Label: "Final equity", Unit: study.Money, Of: func(f *study.Figures) metrics.Figure { return f.FinalEquity }},
+	}, nil, &b.Net, &b.Gross, &b.Benchmark).Rows...)
+	return t
+}
+
+func yearsChart(years []study.Year, hold string) *chart {
+	labels := make([]string, len(years))
+	for i, year := range years {
+		labels[i] = strconv.Itoa(year.Year)
+	}
+	of := func(name string, c colour, figure func(study.Year) metrics.Figure) series {
+		return newSeries(name, bars, c, len(years), func(i int) point { return point{float64(i), float64(figure(years[i]))} })
+	}
+	return &chart{X: nameAxis("", labels), Y: percentAxis(), Height: tall, Series: []series{
+		of("Net", netColour, func(y study.Year) metrics.Figure { return y.Net }),
+		of("Gross", grossColour, func(y study.Year) metrics.Figure { return y.Gross }),
+		of(hold, benchmarkColour, func(y study.Year) metrics.Figure { return y.Benchmark }),
+	}}
+}
+
+func slumpsTable(days daily) *report.Table {
+	const shown = 5
+	t := &report.Table{Header: []string{"Peak", "Trough", "Regained", "Depth", "Days"}}
+	all := slumps(days.column(net))
+	for _, s := range all[:min(len(all), shown)] {
+		end, regained := days[len(days)-1].Date, "not yet"
+		if s.end > 0 {
+			end, regained = days[s.end].Date, days[s.end].Date.String()
+		}
+		t.Add(report.Words(days[s.peak].Date.String()), report.Words(days[s.trough].Date.String()), report.Words(regained),
+			report.Figure(metrics.Figure(s.depth), study.Fraction), report.Cell{Text: report.Whole(int(end - days[s.peak].Date))})
+	}
+	return t
+}
+
+func monthsTable(b *study.Backtest) *report.Table {
+	t := &report.Table{Header: []string{""}}
+	for month := time.January; month <= time.December; month++ {
+		t.Header = append(t.Header, month.String()[:3])
+	}
+	t.Header = append(t.Header, "Year")
+	months := study.Periods(b.Days, market.Date.Month)
+	sizes := make([]float64, len(months))
+	for i, month := range months {
+		sizes[i] = math.Abs(float64(month.Net))
+	}
+	// One wild month should not wash out the rest.
+	full := metrics.Percentiles(sizes, 0.95)[0]
+	for _, year := range b.Years {
+		row := make([]report.Cell, len(t.Header))
+		row[0], row[len(row)-1] = report.Words(strconv.Itoa(year.Year)), report.Signed(year.Net, study.Fraction)
+		for ; len(months) > 0 && months[0].End.Time().Year() == year.Year; months = months[1:] {
+			r := months[0].Net
+			row[months[0].End.Time().Month()] = report.Cell{Text: report.Number(r, study.Fraction), Shade: float64(max(-1, min(r/full, 1)))}
+		}
+		t.Add(row...)
+	}
+	return t
+}
+
+func monthsChart(days daily) *chart {
+	months := slices.DeleteFunc(study.Periods(days, market.Date.Month), func(m study.Period) bool { return !m.Benchmark.Defined() })
+	slices.SortStableFunc(months, func(a, b study.Period) int { return cmp.Compare(a.Benchmark, b.Benchmark) })
+	return &chart{X: axis{Kind: numbers, Percent: true, Title: "Benchmark"}, Y: percentAxis(), Series: []series{
+		newSeries("Net", dots, netColour, len(months), func(i int) point { return point{float64(months[i].Benchmark), float64(months[i].Net)} }),
+	}}
+}
+
+func rollingBlocks(b *study.Backtest) []block {
+	days, perYear := daily(b.Days), b.Data.PeriodsPerYear
+	window, levels := rollingWindow(len(days)-1, perYear), days.column(benchmark)
+	if window == 0 {
+		return []block{tabled("", nil, "The run is too short for a rolling Sharpe ratio or beta.")}
+	}
+	sharpe, beta := rolling(days.column(net), levels, window, perYear)
+	grossSharpe, _ := rolling(days.column(gross), levels, window, perYear)
+	over := fmt.Sprintf(", over %d periods", window)
+	return []block{
+		half(plotted("Rolling Sharpe"+over, days.chart(numberAxis(),
+			days.series("Net", line, netColour, sharpe), days.series("Gross", line, grossColour, grossSharpe)))),
+		half(plotted("Rolling beta"+over, days.chart(numberAxis(), days.series("Net", area, netColour, beta)), "Net, against "+b.Data.Benchmark+".")),
+	}
+}

@@ -1,0 +1,131 @@
+// Package page turns results into one HTML file that needs no network.
+package page
+
+import (
+	"qtrade/internal/report"
+	"qtrade/internal/report/saved"
+	"qtrade/internal/settings"
+	"qtrade/internal/study"
+
+	"al.essio.dev/pkg/shellescape"
+)
+
+// Page is a result laid out for web/page.html.
+type Page struct {
+	// Kind is the command whose result it is.
+	Kind, Title string
+	Verdict     *verdict
+	// Labels say why the figures are no evidence about a real market.
+	Labels, Lines, Warnings []string
+	Tiles                   []tile
+	Sections                []section
+	Records                 []record
+}
+
+type verdict struct {
+	Name  string
+	Tone  report.Tone
+	Lines []string
+}
+
+// tile is a headline figure, with something to judge it by.
+type tile struct {
+	Name   string
+	Value  report.Cell
+	Beside string
+}
+
+type section struct {
+	Heading string
+	Blocks  []block
+}
+
+// block takes the page's width, or half of it where there is room.
+type block struct {
+	report.Part
+	Chart *chart
+	Half  bool
+}
+
+// record is what it takes to make a result again.
+type record struct {
+	Heading, Assumptions, Version, Command string
+	Settings                               []settings.Value
+	Sources                                *report.Table
+}
+
+func newPage(kind string, h *study.Heading, origin saved.Origin) *Page {
+	return &Page{
+		Kind: kind, Title: report.Title(h), Labels: labelsOf(h), Warnings: h.Warnings,
+		Lines:   []string{report.DataLine(&h.Data), report.Assumptions(h)},
+		Records: []record{newRecord("How this was made", h, origin)},
+	}
+}
+
+func labelsOf(h *study.Heading) (labels []string) {
+	if h.Data.Synthetic {
+		labels = append(labels, "Synthetic data: this is "+h.Data.Description+", not a real market.")
+	}
+	if report.InSample(h) {
+		labels = append(labels, "In-sample: the agent was trained on this data, so these figures are no test of it.")
+	}
+	return labels
+}
+
+func newRecord(heading string, h *study.Heading, origin saved.Origin) record {
+	r := record{Heading: heading, Assumptions: report.Assumptions(h), Version: origin.Version, Command: shellescape.QuoteCommand(origin.Command)}
+	for _, value := range h.Config.Values() {
+		if value.Text != "" {
+			r.Settings = append(r.Settings, value)
+		}
+	}
+	if len(origin.Inputs) > 0 {
+		r.Sources = &report.Table{Header: []string{"File", "Layout", "Rows", "Bytes", "Hash"}}
+	}
+	for _, s := range origin.Inputs {
+		r.Sources.Add(report.Words(s.Path), report.Words(s.Layout),
+			report.Cell{Text: report.Whole(s.Rows)}, report.Cell{Text: report.Whole(int(s.Bytes))}, report.Words(s.Hash))
+	}
+	return r
+}
+
+// add appends a section of the blocks that have something to show, if any has.
+func (p *Page) add(heading string, blocks ...block) {
+	s := section{Heading: heading}
+	for _, b := range blocks {
+		if b.Chart != nil && !b.Chart.prepare() {
+			continue
+		}
+		if b.Table != nil && len(b.Table.Rows) == 0 || b.Table == nil && b.Chart == nil && len(b.Lines) == 0 {
+			continue
+		}
+		s.Blocks = append(s.Blocks, b)
+	}
+	if len(s.Blocks) > 0 {
+		p.Sections = append(p.Sections, s)
+	}
+}
+
+func plotted(heading string, c *chart, notes ...string) block {
+	return block{Part: report.Part{Heading: heading, Lines: notes}, Chart: c}
+}
+
+func tabled(heading string, t *report.Table, notes ...string) block {
+	return block{Part: report.Part{Heading: heading, Lines: notes, Table: t}}
+}
+
+func half(b block) block {
+	b.Half = true
+	return b
+}
+
+// Backtest returns the tear sheet of a backtest that has its charts.
+func Backtest(b *study.Backtest, origin saved.Origin) *Page {
+	p := newPage("backtest", &b.Heading, origin)
+	if b.OnBook != nil {
+		p.addBook(b)
+	} else {
+		p.addBars(b)
+	}
+	return p
+}

@@ -1,0 +1,92 @@
+package page
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"qtrade/internal/backtest"
+	"qtrade/internal/market"
+	"qtrade/internal/report"
+	"qtrade/internal/settings"
+	"qtrade/internal/study"
+)
+
+func policyBlocks(b *study.Backtest) []block {
+	switch b.Strategy {
+	case settings.MeanRev:
+		return []block{plotted("", timelineChart(b), "The greedy policy at each decision. Mean reversion buys losers and sells winners, "+
+			"momentum does the reverse, bull buys both and bear sells both.", report.PolicyLine(b))}
+	case settings.MultiAgent:
+		return activityBlocks(b.Switches, b.Data.From, b.Data.To)
+	}
+	return nil
+}
+
+func timelineChart(b *study.Backtest) *chart {
+	var (
+		lanes []string
+		list  []series
+	)
+	for n, policy := range backtest.Policies {
+		if b.Policies[policy] == 0 && policy == backtest.Cash {
+			continue
+		}
+		s := series{Name: "Policy", Shape: spans, Colour: nthColour(n), Unlisted: true}
+		for i, decision := range b.Timeline {
+			end := b.Data.To
+			if i+1 < len(b.Timeline) {
+				end = b.Timeline[i+1].Date
+			}
+			switch {
+			case decision.Policy != policy:
+			case i > 0 && b.Timeline[i-1].Policy == policy:
+				s.Points[len(s.Points)-1][2] = float64(end)
+			default:
+				s.Points = append(s.Points, point{float64(decision.Date), float64(len(lanes)), float64(end)})
+			}
+		}
+		lanes, list = append(lanes, report.PolicyName(policy)), append(list, s)
+	}
+	return overTime(b.Data.From, b.Data.To, nameAxis("", lanes), list...)
+}
+
+// spell is a time for which a symbol's agent was switched on.
+type spell struct{ from, to market.Date }
+
+// activityBlocks shows how many agents the supervisor had on, and which.
+func activityBlocks(switches []backtest.Switch, from, to market.Date) []block {
+	const mostLanes = 30
+	spells, daysOn := map[string][]spell{}, map[string]int{}
+	count := series{Name: "Agents on", Shape: steps, Colour: netColour, Points: points{{float64(from)}}}
+	for _, s := range switches {
+		if last := count.Points[len(count.Points)-1]; last[0] != float64(s.Date) {
+			count.Points = append(count.Points, point{float64(s.Date), last[1]})
+		}
+		on, own := &count.Points[len(count.Points)-1][1], spells[s.Symbol]
+		if s.On {
+			*on, spells[s.Symbol] = *on+1, append(own, spell{s.Date, to})
+			daysOn[s.Symbol] += int(to - s.Date)
+		} else if len(own) > 0 {
+			*on, own[len(own)-1].to = *on-1, s.Date
+			daysOn[s.Symbol] -= int(to - s.Date)
+		}
+	}
+	count.Points = append(count.Points, point{float64(to), count.Points[len(count.Points)-1][1]})
+	symbols := slices.Sorted(maps.Keys(spells))
+	slices.SortStableFunc(symbols, func(a, b string) int { return daysOn[b] - daysOn[a] })
+	note := "Each bar is a time for which the supervisor had that symbol's agent switched on."
+	if len(symbols) > mostLanes {
+		note += fmt.Sprintf(" Of the %s that it ever chose, these %d were on longest.", report.Counted(len(symbols), "symbol"), mostLanes)
+		symbols = symbols[:mostLanes]
+	}
+	lanes := series{Name: "On", Shape: spans, Colour: netColour}
+	for lane, symbol := range symbols {
+		for _, s := range spells[symbol] {
+			lanes.Points = append(lanes.Points, point{float64(s.from), float64(lane), float64(s.to)})
+		}
+	}
+	counted := overTime(from, to, axis{Kind: numbers, Whole: true}, count)
+	counted.Height = short
+	return []block{plotted("Who was active when", overTime(from, to, nameAxis("", symbols), lanes), note), plotted("Agents switched on", counted)}
+}

@@ -1,0 +1,34 @@
+// What chart.go writes for each figure.
+
+/** A value is null where it is undefined. */
+type Point = number[];
+
+interface Axis {
+  kind: "dates" | "numbers" | "names";
+  title?: string;
+  percent?: boolean;
+  whole?: boolean;
+  log?: boolean;
+  names?: string[];
+  range?: [number, number];
+}
+
+interface Series {
+  name: string;
+  shape: "line" | "area" | "steps" | "bars" | "band" | "whiskers" | "spans" | "ticks" | "dots";
+  colour: string;
+  points: Point[];
+}
+
+interface Chart {
+  x: Axis;
+  y: Axis;
+  series: Series[];
+  marks?: { name: string; x: number }[];
+  group?: string;
+  slider?: boolean;
+  window?: [number, number];
+}
+
+// echarts.min.js runs first, and leaves what echarts.js exports in this global.
+declare const echarts: typeof import("./echarts.js");
