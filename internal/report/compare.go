@@ -28,6 +28,14 @@ type NamedRun struct {
 // Compare sets runs side by side, in the order given.
 func Compare(runs []NamedRun) *Comparison {
 	c := &Comparison{Schema: study.Schema, Differing: []string{}, Runs: runs}
+	c.addDiffering(c.OnBars())
+	c.addDiffering(c.OnBook())
+	c.Warnings = append(c.Gather(func(h *study.Heading) []string { return h.Warnings }), c.Caveats()...)
+	return c
+}
+
+// addDiffering takes runs of one kind, since a name such as alpha means another thing on a book.
+func (c *Comparison) addDiffering(runs []NamedRun) {
 	first := map[string]string{}
 	for _, run := range runs {
 		for _, value := range run.Config.Values() {
@@ -41,11 +49,14 @@ func Compare(runs []NamedRun) *Comparison {
 			}
 		}
 	}
-	c.Warnings = c.Gather(func(h *study.Heading) []string { return h.Warnings })
-	if slices.ContainsFunc(runs, func(run NamedRun) bool { return !run.SharesMarket(runs[0]) }) {
-		c.Warnings = append(c.Warnings, "the runs differ in their data, dates or benchmark, so their figures are not like for like")
+}
+
+// Caveats returns the warnings that concern the comparison and no one run.
+func (c *Comparison) Caveats() []string {
+	if slices.ContainsFunc(c.Runs, func(run NamedRun) bool { return !run.SharesMarket(c.Runs[0]) }) {
+		return []string{"the runs differ in their data, dates or benchmark, so their figures are not like for like"}
 	}
-	return c
+	return nil
 }
 
 // SharesMarket reports whether two runs describe the same data, dates and benchmark.

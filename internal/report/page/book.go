@@ -16,7 +16,7 @@ import (
 
 func (p *Page) addBook(b *study.Backtest) {
 	if b.Test != nil {
-		p.Tiles = tilesOf(study.Pick(study.EpisodeParts, "pnl", "stderr", "gross_pnl", "break_even_bps", "fills"), b.Test, "random and hold", b.Baseline)
+		p.Tiles = tilesOf(study.Pick(study.EpisodeParts, "pnl", "stderr", "gross_pnl", "break_even_bps", "fills"), b.Test, "baseline", b.Baseline)
 	}
 	if b.Train != nil {
 		p.Tiles = append(p.Tiles, tile{"Final training reward", report.Signed(b.Train.FinalReward, study.Money),
@@ -85,7 +85,7 @@ func learningChart(curve []scalper.CurveRow) *chart {
 
 // weightBlocks sets each level's bid and ask weights side by side, and the other weights apart.
 func weightBlocks(b *study.Backtest) []block {
-	note := "Weights on standardised features: above zero, more of it speaks for buying."
+	note := "Weights on standardised features. A distance is size times price less mid, so below zero, large bids speak for buying and large asks for selling."
 	var (
 		byLevel = &chart{X: axis{Kind: names, Title: "Level"}, Y: numberAxis()}
 		others  = &report.Table{Header: []string{"Feature", "Weight"}}
@@ -107,7 +107,10 @@ func weightBlocks(b *study.Backtest) []block {
 			byLevel.X.Names = append(byLevel.X.Names, fmt.Sprint(w.Level))
 		}
 	}
-	return []block{half(plotted("Weights by level", byLevel, note)), half(tabled("Weights of no one level", others))}
+	if len(others.Rows) == 1 {
+		return []block{plotted("Weights by level", byLevel, note+" The bias is "+others.Rows[0][1].Text+".")}
+	}
+	return []block{half(plotted("Weights by level", byLevel, note)), half(tabled("Weights on the whole book", others))}
 }
 
 func decisionBlocks(b *study.Backtest, rows []scalper.StepRow, note string) []block {

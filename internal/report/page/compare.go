@@ -17,8 +17,7 @@ func Saved(c *report.Comparison, runs []*saved.Run) *Page {
 		return Backtest(runs[0].Result, runs[0].Origin)
 	}
 	d := c.Document()
-	p := &Page{Kind: "report", Title: d.Title, Warnings: d.Warnings}
-	p.Labels = c.Gather(labelsOf)
+	p := &Page{Kind: "report", Title: d.Title, Labels: c.Gather(labelsOf), Warnings: append(c.Gather(unlabelled), c.Caveats()...)}
 	for i, run := range c.Runs {
 		p.Records = append(p.Records, newRecord("How "+run.Name+" was made", &run.Heading, runs[i].Origin))
 	}

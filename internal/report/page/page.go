@@ -2,12 +2,15 @@
 package page
 
 import (
+	"slices"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
 	"qtrade/internal/report"
 	"qtrade/internal/report/saved"
 	"qtrade/internal/settings"
 	"qtrade/internal/study"
-
-	"al.essio.dev/pkg/shellescape"
 )
 
 // Page is a result laid out for web/page.html.
@@ -56,7 +59,7 @@ type record struct {
 
 func newPage(kind string, h *study.Heading, origin saved.Origin) *Page {
 	return &Page{
-		Kind: kind, Title: report.Title(h), Labels: labelsOf(h), Warnings: h.Warnings,
+		Kind: kind, Title: report.Title(h), Labels: labelsOf(h), Warnings: unlabelled(h),
 		Lines:   []string{report.DataLine(&h.Data), report.Assumptions(h)},
 		Records: []record{newRecord("How this was made", h, origin)},
 	}
@@ -64,12 +67,19 @@ func newPage(kind string, h *study.Heading, origin saved.Origin) *Page {
 
 func labelsOf(h *study.Heading) (labels []string) {
 	if h.Data.Synthetic {
-		labels = append(labels, "Synthetic data: this is "+h.Data.Description+", not a real market.")
+		labels = append(labels, "Not a real market: this is "+h.Data.Description+".")
 	}
 	if report.InSample(h) {
 		labels = append(labels, "In-sample: the agent was trained on this data, so these figures are no test of it.")
 	}
 	return labels
+}
+
+// unlabelled returns the warnings that no label repeats.
+func unlabelled(h *study.Heading) []string {
+	return slices.DeleteFunc(slices.Clone(h.Warnings), func(warning string) bool {
+		return h.Data.Synthetic && strings.Contains(warning, h.Data.Description) || strings.HasPrefix(warning, "in-sample:")
+	})
 }
 
 func newRecord(heading string, h *study.Heading, origin saved.Origin) record {

@@ -149,7 +149,14 @@ for (const { figure, plot, chart, view } of figures) {
   const hidden = new Set();
   const draw = () => view.setOption(option(chart, hidden), true);
   draw();
-  new ResizeObserver(() => plot.clientWidth === view.getWidth() || view.resize()).observe(plot);
+  const fit = () => plot.clientWidth === view.getWidth() || view.resize();
+  // Drawing is too slow to follow a window as it is dragged.
+  let pending = 0;
+  new ResizeObserver(() => {
+    clearTimeout(pending);
+    pending = setTimeout(fit, 150);
+  }).observe(plot);
+  matchMedia("print").addEventListener("change", fit);
   for (const button of figure.querySelectorAll("button")) {
     button.addEventListener("click", () => {
       const pressed = button.ariaPressed !== "true";
