@@ -82,7 +82,7 @@ func (c *Comparison) Gather(remarks func(*study.Heading) []string) []string {
 	}
 	for i, remark := range all {
 		if len(names[remark]) < len(c.Runs) {
-			all[i] = Some(names[remark], 3) + ": " + remark
+			all[i] = study.Some(names[remark], 3) + ": " + remark
 		}
 	}
 	return all
