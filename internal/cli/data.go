@@ -6,21 +6,55 @@ import (
 
 	"qtrade/internal/market/save"
 	"qtrade/internal/settings"
+	"qtrade/internal/study"
 )
 
 func (a *app) dataCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "data COMMAND",
-		Short:   "Inspect, normalise or make market data",
-		Example: `  qtrade data generate --kind minute --edge none --out noise.csv`,
-		Args:    cobra.NoArgs,
+		Use:   "data COMMAND",
+		Short: "Inspect, normalise or make market data",
+		Example: `  qtrade data check sp500 --members members.csv --benchmark SPY.csv
+  qtrade data convert AAPL.csv --splits splits.csv --out AAPL.parquet
+  qtrade data generate --kind minute --edge none --out noise.csv`,
+		Args: cobra.NoArgs,
 		// Without it, a misspelt command would print the help and succeed.
 		RunE: func(*cobra.Command, []string) error {
 			return settings.Usagef("data needs a command: check, convert or generate")
 		},
 	}
-	command.AddCommand(a.generateCommand())
+	command.AddCommand(a.checkCommand(), a.convertCommand(), a.generateCommand())
 	return command
+}
+
+// fileFlags say which files a data command reads, and how.
+type fileFlags struct {
+	inputFlags
+	given settings.Given
+}
+
+func (f *fileFlags) declare(command *cobra.Command) {
+	f.given = settings.Given{}
+	group(command, dataGroup, func(flags *pflag.FlagSet) {
+		flags.StringArrayVar(&f.Data, "data", nil, "`path` of a file, folder or glob, or - for stdin, as the arguments are; repeats")
+		for _, name := range []string{"hours", "tz", "resample", "adjusted"} {
+			d := settings.Lookup(settings.Technical, name)
+			if flag := flags.VarPF(settingFlag{f.given, name, d.Kind}, name, "", d.Help); d.Kind == settings.Toggle {
+				flag.NoOptDefVal = "true"
+			}
+		}
+		flags.Var(settingFlag{f.given, "levels", settings.Number}, "levels", "the most levels of a book to read (default all)")
+	})
+	f.declareReading(command)
+}
+
+// openFiles returns the files of the flags and the arguments.
+func (a *app) openFiles(f *fileFlags, args []string) (*study.Files, error) {
+	env, err := a.env(&f.inputFlags, false)
+	if err != nil {
+		return nil, err
+	}
+	f.Data = append(f.Data, args...)
+	return study.OpenFiles(f.Inputs, f.given, env)
 }
 
 // targetFlags say where market data is written.
@@ -36,11 +70,11 @@ func (f *targetFlags) declare(command *cobra.Command) {
 }
 
 // saveData gives write a draft, which it puts in place if that succeeds.
-func (a *app) saveData(f *targetFlags, workers int, write func(save.Draft) error) error {
+func (a *app) saveData(f *targetFlags, env study.Env, write func(save.Draft) error) error {
 	if err := f.Check(); err != nil {
 		return settings.Usagef("%w", err)
 	}
-	f.Stdout, f.Workers = a.stdout, workers
+	f.Stdout, f.Workers = a.stdout, env.Workers
 	if f.IsStream() && isTerminal(a.stdout) {
 		if f.Stdout = (afterProgress{a}); f.Format != "" && f.Format != save.CSV {
 			return settings.Usagef("--format %s is not text: give --out, or redirect the output", f.Format)

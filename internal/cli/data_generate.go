@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -90,15 +89,15 @@ func (f *generateFlags) check() error {
 	if !known {
 		return fmt.Errorf("--kind: %q is not one of daily, minute, book", f.kind)
 	}
-	if i := slices.IndexFunc(ignored, f.Changed); i >= 0 {
-		return fmt.Errorf("--%s has no meaning for --kind %s", ignored[i], f.kind)
+	if name := firstGiven(f.FlagSet, ignored...); name != "" {
+		return fmt.Errorf("--%s has no meaning for --kind %s", name, f.kind)
 	}
 	ignored = map[synth.Edge][]string{
 		synth.None:   {"strength", "edge-symbols", "edge-ends", "edge-reverses"},
 		synth.Bounce: {"strength"},
 	}[synth.Edge(f.edge)]
-	if i := slices.IndexFunc(ignored, f.Changed); i >= 0 {
-		return fmt.Errorf("--%s has no meaning for --edge %s", ignored[i], f.edge)
+	if name := firstGiven(f.FlagSet, ignored...); name != "" {
+		return fmt.Errorf("--%s has no meaning for --edge %s", name, f.edge)
 	}
 	// To the generator, 0 means that these were not given.
 	for _, name := range []string{"bars", "edge-symbols", "edge-ends"} {
@@ -187,7 +186,7 @@ func (a *app) generate(ctx context.Context, f *generateFlags) error {
 	if err != nil {
 		return err
 	}
-	if err := a.saveData(&f.target, env.Workers, func(draft save.Draft) error { return r.write(ctx, draft, env) }); err != nil {
+	if err := a.saveData(&f.target, env, func(draft save.Draft) error { return r.write(ctx, draft, env) }); err != nil {
 		return err
 	}
 	a.tell(fmt.Sprintf("synthetic data, not a real market: %s, seed %d", r.description, f.seed))

@@ -70,6 +70,9 @@ func (s *Study) backtestBars(ctx context.Context, b *Backtest, o Options) error 
 		spreader = NewSpreader(b.Strategy)
 		band     [][]float64
 	)
+	// The search takes a core that a single run would leave idle.
+	suspects := make(chan []*suspect, 1)
+	go func() { suspects <- s.findSuspects(b.Config.Fill) }()
 	err := RunAll(ctx, s.Bars, s.Workers, seeds+len(rules), func(i int) backtest.Run {
 		run := lead
 		switch {
@@ -98,6 +101,7 @@ func (s *Study) backtestBars(ctx context.Context, b *Backtest, o Options) error 
 	if err == nil {
 		b.Seeds = spreader.Spread()
 		setBand(b.Days, band)
+		err = s.warnOfSuspects(ctx, b, lead, <-suspects)
 	}
 	return err
 }

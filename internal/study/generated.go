@@ -1,29 +1,72 @@
 package study
 
 import (
+	"bytes"
+	"context"
+	"errors"
+	"strings"
+
 	"qtrade/internal/market"
+	"qtrade/internal/market/csvfile"
+	"qtrade/internal/market/load"
 	"qtrade/internal/market/synth"
 	"qtrade/internal/settings"
+	"qtrade/internal/table/source"
 )
 
 // Generated data does not follow --seed, so that every seed of a run trades the same market.
 
-func generatedBars(strategy settings.Strategy) (series []*market.Series, label string) {
-	minutes := synth.DefaultMinute()
-	switch strategy {
+func (l *loader) generatedBars(ctx context.Context, o load.Options) (series []*market.Series, err error) {
+	switch minutes := synth.DefaultMinute(); l.first.Strategy {
 	case settings.MeanRev:
-		return synth.Daily(synth.DefaultPanel()), "synthetic daily bars with a planted one-week reversal"
+		series = synth.Daily(synth.DefaultPanel())
+		l.label("synthetic daily bars with a planted one-week reversal")
 	case settings.Technical:
-		return synth.Minute(minutes), "synthetic minute bars with a planted edge"
+		series = synth.Minute(minutes)
+		l.label("synthetic minute bars with a planted edge")
+	default:
+		minutes.Symbols, minutes.EdgeSymbols = 6, 3
+		series = synth.Minute(minutes)
+		l.label("synthetic minute bars with a planted edge in the first three symbols")
 	}
-	minutes.Symbols, minutes.EdgeSymbols = 6, 3
-	return synth.Minute(minutes), "synthetic minute bars with a planted edge in the first three symbols"
+	// A column to rank by is not there, and the market says so.
+	o.Extra = ""
+	return reshape(ctx, l, o, series, (*csvfile.Writer).WriteBars, load.Bars)
 }
 
-func generatedBook() (book *market.Book, label string) {
-	return synth.Book(synth.DefaultBook()), "a synthetic order book with planted pressure"
+func (l *loader) generatedBook(ctx context.Context, o load.Options) (*market.Book, error) {
+	book := synth.Book(synth.DefaultBook())
+	l.label("a synthetic order book with planted pressure")
+	if len(o.Symbols) > 1 || len(o.Symbols) == 1 && o.Symbols[0] != book.Symbol {
+		return nil, settings.Usagef("--symbol: with no --data the only book is %s", book.Symbol)
+	}
+	o.Symbols = []string{book.Symbol}
+	return reshape(ctx, l, o, book, (*csvfile.Writer).WriteBook, load.Book)
 }
 
-func generatedWarning(label string) string {
-	return "no --data: this is " + label + ", not a real market"
+func (l *loader) label(label string) {
+	l.Generated, l.Warnings = label, append(l.Warnings, "no --data: this is "+label+", not a real market")
+	if l.first.Zone != "" {
+		l.Warnings = append(l.Warnings, "--tz moves no synthetic stamp: they have no offset, so they are wall-clock times in any zone")
+	}
+}
+
+// reshape applies --symbol, --hours and --resample by reading the data back, so that they do just what they do to a file.
+func reshape[Data []*market.Series | *market.Book](ctx context.Context, l *loader, o load.Options, data Data,
+	write func(*csvfile.Writer, context.Context, Data) error, read func(context.Context, []string, load.Options) (Data, load.Origin, error),
+) (Data, error) {
+	if len(l.Symbols) == 0 && l.first.Hours == (market.Hours{}) && l.first.Resample == 0 {
+		return data, nil
+	}
+	var text bytes.Buffer
+	if err := write(csvfile.NewWriter(&text, max(l.Workers, 1)), ctx, data); err != nil {
+		return nil, err
+	}
+	o.Stdin, o.Hash = &text, false
+	data, origin, err := read(ctx, []string{"-"}, o)
+	if err != nil && ctx.Err() == nil {
+		return nil, errors.New("with no --data, " + strings.TrimPrefix(err.Error(), source.Stdin+": "))
+	}
+	l.Warnings = append(l.Warnings, origin.Warnings...)
+	return data, err
 }

@@ -18,6 +18,8 @@ type Provenance struct {
 	Warnings []string
 	// Generated describes data that was made for want of --data, and is empty for files.
 	Generated string
+	// splits is what --splits declared.
+	splits load.Splits
 }
 
 func (p *Provenance) add(origin load.Origin, prefix string) {
@@ -25,10 +27,6 @@ func (p *Provenance) add(origin load.Origin, prefix string) {
 	for _, warning := range origin.Warnings {
 		p.Warnings = append(p.Warnings, prefix+warning)
 	}
-}
-
-func (p *Provenance) generated(label string) {
-	p.Generated, p.Warnings = label, append(p.Warnings, generatedWarning(label))
 }
 
 // loader reads what the runs of a grid need, and no more.
@@ -59,6 +57,7 @@ func (l *loader) barOptions() (o load.Options, err error) {
 	}
 	if l.Splits != "" {
 		o.Splits, err = readSide(l, "splits: ", l.Splits, load.ReadSplits)
+		l.splits = o.Splits
 	}
 	return o, err
 }
@@ -124,10 +123,8 @@ func (l *loader) bars(ctx context.Context) (backtest.Data, error) {
 		return data, err
 	}
 	if len(l.Data) == 0 {
-		var label string
-		data.Series, label = generatedBars(l.first.Strategy)
-		l.generated(label)
-		return data, nil
+		data.Series, err = l.generatedBars(ctx, o)
+		return data, err
 	}
 	var origin load.Origin
 	data.Series, origin, err = load.Bars(ctx, l.Data, o)
@@ -136,12 +133,10 @@ func (l *loader) bars(ctx context.Context) (backtest.Data, error) {
 }
 
 func (l *loader) book(ctx context.Context) (*market.Book, error) {
-	if len(l.Data) == 0 {
-		book, label := generatedBook()
-		l.generated(label)
-		return book, nil
-	}
 	o := l.options(&l.first, l.Env)
+	if len(l.Data) == 0 {
+		return l.generatedBook(ctx, o)
+	}
 	if !slices.ContainsFunc(l.grid.Along("walk-book"), func(s settings.Settings) bool { return s.WalkBook }) {
 		for _, s := range l.grid.Along("levels") {
 			o.Depth = max(o.Depth, s.Levels)

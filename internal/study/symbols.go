@@ -43,7 +43,7 @@ func EachSymbol(ctx context.Context, request Request, env Env, walk SymbolWalk) 
 	)
 	err := l.eachSeries(ctx, walk.Keep, func(series *market.Series, side backtest.Data) error {
 		s := &Study{Request: request, Env: Env{Workers: 1}}
-		s.Grid, s.Generated = request.Grid.Clone(), l.Generated
+		s.Grid, s.Generated, s.splits = request.Grid.Clone(), l.Generated, l.splits
 		var unsettled []*market.Series
 		err := s.setBars(backtest.Data{Series: []*market.Series{series}, Benchmark: side.Benchmark})
 		if err == nil {

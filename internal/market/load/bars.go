@@ -27,6 +27,10 @@ func Bars(ctx context.Context, paths []string, o Options) ([]*market.Series, Ori
 	if err != nil {
 		return nil, Origin{}, err
 	}
+	return l.bars(ctx, inputs)
+}
+
+func (l *loader) bars(ctx context.Context, inputs []source.Input) ([]*market.Series, Origin, error) {
 	var (
 		lock sync.Mutex
 		all  []*market.Series
@@ -51,6 +55,10 @@ func EachSeries(ctx context.Context, paths []string, o Options, visit func(*mark
 	if err != nil {
 		return Origin{}, err
 	}
+	return l.eachSeries(ctx, inputs, visit)
+}
+
+func (l *loader) eachSeries(ctx context.Context, inputs []source.Input, visit func(*market.Series) error) (Origin, error) {
 	groups, err := l.groupBySymbol(ctx, inputs)
 	if err != nil {
 		return Origin{}, err

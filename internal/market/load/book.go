@@ -37,6 +37,10 @@ func Book(ctx context.Context, paths []string, o Options) (*market.Book, Origin,
 	if err != nil {
 		return nil, Origin{}, err
 	}
+	return l.book(ctx, inputs)
+}
+
+func (l *loader) book(ctx context.Context, inputs []source.Input) (*market.Book, Origin, error) {
 	if len(l.Symbols) > 1 {
 		return nil, Origin{}, fmt.Errorf("a book is of one symbol, not %d", len(l.Symbols))
 	}

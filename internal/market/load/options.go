@@ -113,18 +113,3 @@ func (l *loader) open(in source.Input) (*table.File, *layout.Layout, error) {
 	}
 	return file, found, nil
 }
-
-// IsBook reports whether the first file at a path holds an order book. It uses up standard input,
-// so a caller that passes "-" must be able to offer the same bytes again.
-func IsBook(path string, o Options) (bool, error) {
-	l, inputs, err := start([]string{path}, o)
-	if err != nil {
-		return false, err
-	}
-	file, found, err := l.open(inputs[0])
-	if err != nil {
-		return false, err
-	}
-	file.Close()
-	return found.Kind != layout.Bars, nil
-}

@@ -30,6 +30,14 @@ type Origin struct {
 	Warnings []string
 	// Faults is filled under Options.Lines, in order of place.
 	Faults []Fault
+	// Spells holds, under Options.Lines, the line of each stay in a file of members.
+	Spells map[MemberSpell]market.Place
+}
+
+// MemberSpell is one stay of one symbol.
+type MemberSpell struct {
+	Symbol string
+	market.Spell
 }
 
 // FaultKind is a reason to leave a row out.

@@ -12,6 +12,7 @@ import (
 	"qtrade/internal/market"
 	"qtrade/internal/market/load/layout"
 	"qtrade/internal/table"
+	"qtrade/internal/table/inert"
 	"qtrade/internal/table/number"
 	"qtrade/internal/table/stamp"
 )
@@ -68,6 +69,7 @@ func readRecords[Record memberRecord | valueRecord](path, kind string, o Options
 		for i, column := range columns {
 			record[i] = row.Cell(column)
 		}
+		record[0] = inert.Restore(record[0])
 		if err := checkSymbol(record[0]); err != nil {
 			return nil, nil, file.Errorf(row.Line, "%w", err)
 		}

@@ -46,7 +46,7 @@ func Members(path string, o Options) (market.Members, Origin, error) {
 	if err != nil {
 		return nil, Origin{}, err
 	}
-	members := market.Members{}
+	members, places := market.Members{}, map[MemberSpell]market.Place{}
 	for i, record := range records {
 		spell := market.Spell{Start: dates[2*i], End: dates[2*i+1]}
 		if spell.Start == market.Latest {
@@ -56,12 +56,17 @@ func Members(path string, o Options) (market.Members, Origin, error) {
 			return nil, Origin{}, f.file.Errorf(f.rows[i].Line, "%q leaves on %s, before it joins on %s", record.Symbol, spell.End, spell.Start)
 		}
 		members[record.Symbol] = append(members[record.Symbol], spell)
+		if o.Lines {
+			places[MemberSpell{record.Symbol, spell}] = market.Place{File: f.file.Path, Line: f.rows[i].Line}
+		}
 	}
 	for _, spells := range members {
 		slices.SortFunc(spells, func(a, b market.Spell) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End)) })
 	}
 	f.warnOfCase(maps.Keys(members))
-	return members, f.origin(), nil
+	origin := f.origin()
+	origin.Spells = places
+	return members, origin, nil
 }
 
 // ReadSplits reads a file of symbol,date,ratio: the first day after each split, and new shares per old.

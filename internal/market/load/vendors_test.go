@@ -91,9 +91,9 @@ func TestEveryLayoutOfBooks(t *testing.T) {
 	levels := []market.Level{level(99.5, 3, 100.25, 4), level(99, 5, 100.5, 6), level(99.5, 3, 100.5, 6), level(99, 5, 101, 7)}
 	for name, zone := range map[string]string{"tardis": "Z", "tardis-updates": "Z", "databento": "Z", "databento-fixed-point": "Z", "lobster": ""} {
 		t.Run(name, func(t *testing.T) {
-			isBook, err := IsBook(fixture("book-" + name)[0], Options{})
+			survey, err := NewSurvey(t.Context(), fixture("book-"+name), Options{})
 			require.NoError(t, err)
-			assert.True(t, isBook)
+			assert.False(t, survey.HasBars())
 			book, origin := mustBook(t, fixture("book-"+name), Options{})
 			assert.Equal(t, "XYZ", book.Symbol)
 			assert.Equal(t, []string{"2024-03-12T14:30:00" + zone, "2024-03-12T14:30:01" + zone}, stamps(book.Clock))

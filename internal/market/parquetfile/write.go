@@ -13,6 +13,7 @@ import (
 	"qtrade/internal/market"
 	"qtrade/internal/market/load/layout"
 	"qtrade/internal/table"
+	"qtrade/internal/table/inert"
 )
 
 const (
@@ -44,7 +45,7 @@ func (w *Writer) WriteBars(ctx context.Context, series []*market.Series) error {
 		w.startBars(series)
 	}
 	for _, s := range series {
-		symbol, columns := parquet.ByteArrayValue([]byte(s.Symbol)), [...][]float64{s.Open, s.High, s.Low, s.Close, s.Volume, nil}
+		symbol, columns := symbolValue(s.Symbol), [...][]float64{s.Open, s.High, s.Low, s.Close, s.Volume, nil}
 		if s.HasSettledGap() {
 			columns[5] = s.Close
 		}
@@ -62,6 +63,14 @@ func (w *Writer) WriteBars(ctx context.Context, series []*market.Series) error {
 		}
 	}
 	return nil
+}
+
+// symbolValue guards only the rare symbol from which the loader would take an apostrophe: Parquet has no formulas.
+func symbolValue(symbol string) parquet.Value {
+	if inert.Restore(symbol) != symbol {
+		symbol = inert.Text(symbol)
+	}
+	return parquet.ByteArrayValue([]byte(symbol))
 }
 
 func (w *Writer) startBars(series []*market.Series) {

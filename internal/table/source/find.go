@@ -28,6 +28,22 @@ type Input struct {
 	stream io.Reader
 }
 
+// Twice returns an input to look into and one to read afterwards from its start, even if this can be opened only once.
+func (in Input) Twice() (look, read Input, err error) {
+	if !in.Once {
+		return in, in, nil
+	}
+	if in.stream == nil {
+		if in.stream, err = os.Open(in.Path); err != nil {
+			return in, in, pathError(in.Path, err)
+		}
+	}
+	seen := new(bytes.Buffer)
+	look, read = in, in
+	look.stream, read.stream = io.TeeReader(in.stream, seen), io.MultiReader(seen, in.stream)
+	return look, read, nil
+}
+
 // Find lists the inputs that files, folders, globs and "-" stand for, once each and in order of path.
 func Find(paths []string, stdin io.Reader) ([]Input, error) {
 	var inputs []Input

@@ -1,0 +1,97 @@
+package check
+
+import (
+	"iter"
+	"math/bits"
+	"slices"
+	"time"
+
+	"qtrade/internal/market"
+)
+
+// attendance is the dates on which a symbol has rows, and the line of each date's first, in a few bits a day.
+type attendance struct {
+	first, last market.Date
+	count       int
+	step        time.Duration
+	// weekends says that the symbol trades on every day of the week.
+	weekends bool
+	blocks   []block
+	lines    []lineRun
+}
+
+// block has a bit for each of 64 dates. A day is idle if it has no volume, in a symbol that has some.
+type block struct {
+	start         market.Date
+	present, idle uint64
+}
+
+// lineRun is the places of some days in a row, which are a fixed number of lines apart.
+type lineRun struct {
+	market.Place
+	days, stride int
+}
+
+// day is one date of an attendance.
+type day struct {
+	date  market.Date
+	place market.Place
+	idle  bool
+}
+
+func newAttendance(s *market.Series, step time.Duration) *attendance {
+	dates, ends := s.Days()
+	a := &attendance{first: dates[0], last: dates[len(dates)-1], count: len(dates), step: step, weekends: market.PeriodsPerYear(dates) == 365}
+	idleDays, start := 0, 0
+	for k, date := range dates {
+		if k == 0 || date-a.blocks[len(a.blocks)-1].start >= 64 {
+			a.blocks = append(a.blocks, block{start: date})
+		}
+		b := &a.blocks[len(a.blocks)-1]
+		if b.present |= 1 << (date - b.start); s.Volume != nil && slices.Max(s.Volume[start:ends[k]+1]) == 0 {
+			b.idle |= 1 << (date - b.start)
+			idleDays++
+		}
+		a.addPlace(s.Places[start])
+		start = ends[k] + 1
+	}
+	for i := 0; i < len(a.blocks) && idleDays == a.count; i++ {
+		a.blocks[i].idle = 0
+	}
+	return a
+}
+
+func (a *attendance) addPlace(place market.Place) {
+	if n := len(a.lines); n > 0 && a.lines[n-1].File == place.File {
+		run := &a.lines[n-1]
+		if run.days == 1 {
+			run.stride = place.Line - run.Line
+		}
+		if place.Line == run.Line+run.days*run.stride {
+			run.days++
+			return
+		}
+	}
+	a.lines = append(a.lines, lineRun{Place: place, days: 1})
+}
+
+// isDaily reports whether the bars are short enough to say which days traded.
+func (a *attendance) isDaily() bool { return a != nil && int64(a.step) < 5*market.Day }
+
+// all yields the days, oldest first.
+func (a *attendance) all() iter.Seq[day] {
+	return func(yield func(day) bool) {
+		runs, done := a.lines, 0
+		for _, b := range a.blocks {
+			for left := b.present; left != 0; left &= left - 1 {
+				if done == runs[0].days {
+					runs, done = runs[1:], 0
+				}
+				bit, place := bits.TrailingZeros64(left), market.Place{File: runs[0].File, Line: runs[0].Line + done*runs[0].stride}
+				if done++; !yield(day{b.start + market.Date(bit), place, b.idle>>bit&1 == 1}) {
+					return
+				}
+			}
+		}
+	}
+}
