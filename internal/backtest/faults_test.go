@@ -252,3 +252,24 @@ func TestRunsThatCannotWorkAreRefused(t *testing.T) {
 		assert.ErrorContains(t, err, c.want, c.settings)
 	}
 }
+
+func TestUsesCoversEveryMoveThatReachesARun(t *testing.T) {
+	still := slices.Repeat([]float64{10}, 12)
+	used := func(data Data, text string) (weeks []int) {
+		s := resolve(t, text+" from=2018-12-31 to=2019-02-11")
+		uses := prepare(t, data, s).Uses(&s)
+		for week := range still {
+			if uses("A", firstMonday+market.Date(7*week)) {
+				weeks = append(weeks, week)
+			}
+		}
+		return weeks
+	}
+	assert.Equal(t, []int{2, 3, 4, 5, 6, 7, 8, 9, 10}, used(dataOf(weekly("A", still...)), "technical"))
+
+	index := dataOf(weekly("A", still...), weekly("B", still...))
+	assert.Equal(t, []int{4, 5, 6, 7, 8, 9, 10}, used(index, "meanrev"))
+	// A member at the decision of week 6 alone is ranked on the move into it, and held until the fill of week 8.
+	index.Members = market.Members{"A": {{Start: firstMonday + 42, End: firstMonday + 43}}}
+	assert.Equal(t, []int{6, 7, 8}, used(index, "meanrev"))
+}
