@@ -3,7 +3,10 @@ package backtest
 import (
 	"math"
 
+	vectors "gonum.org/v1/gonum/floats"
+
 	"qtrade/internal/market"
+	"qtrade/internal/portfolio"
 	"qtrade/internal/settings"
 	"qtrade/internal/state"
 )
@@ -89,8 +92,13 @@ func (t *tape) load(first int) {
 	clear(t.moves[:min(early, count)])
 	bar := t.first + first - t.lag + early
 	t.signs.Encode(t.states[early:min(len(t.states), early+t.last+1-bar)], t.series.Close, t.series.Volume, bar)
-	for i := early; i < count; i++ {
-		t.moves[i] = t.move(first - t.lag + i)
+	known := max(min(count, t.last-t.first-first), early)
+	if early < known {
+		prices, moves := t.prices[t.first+first:], t.moves[early:known]
+		vectors.AddConst(-1, vectors.DivTo(moves, prices[early+1:known+1], prices[early:known]))
+	}
+	for i := known; i < count; i++ {
+		t.moves[i] = math.NaN()
 	}
 }
 
@@ -100,14 +108,8 @@ type priceBounds struct{ low, high float64 }
 // priceRange returns bounds on the prices that the fills of some decisions, and their bars' closes, can meet.
 func (t *tape) priceRange(first, count int) priceBounds {
 	bar := t.fillBar(first)
-	// Positive floats order as their bits do, and integers are compared without branches.
-	lowest, highest := uint64(math.MaxUint64), uint64(0)
-	closes := t.series.Close[bar:][:count]
-	for i, price := range t.prices[bar:][:count] {
-		a, b := math.Float64bits(price), math.Float64bits(closes[i])
-		lowest, highest = min(lowest, min(a, b)), max(highest, max(a, b))
-	}
-	return priceBounds{math.Float64frombits(lowest), math.Float64frombits(highest)}
+	low, high := portfolio.Bounds(t.prices[bar:][:count], t.series.Close[bar:][:count])
+	return priceBounds{low, high}
 }
 
 // closingFill reports whether a run gives up the fill at a day's last close, to end the day flat.

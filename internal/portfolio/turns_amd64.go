@@ -40,3 +40,14 @@ func stepAlone(s *Stake, word uint64, prices []float64, rate float64) {
 		stepAlonePortable(s, word, prices, rate)
 	}
 }
+
+//go:noescape
+func boundsAVX2(these, those []float64) (low, high float64)
+
+// Bounds returns the lowest and the highest of two equally long lists of prices, as Stake.Survives takes them.
+func Bounds(these, those []float64) (low, high float64) {
+	if vector && len(these) >= 4 {
+		return boundsAVX2(these, those[:len(these)])
+	}
+	return boundsPortable(these, those)
+}

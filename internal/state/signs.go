@@ -44,7 +44,7 @@ func (s Signs) Encode(states []uint16, closes, volumes []float64, first int) {
 	}
 }
 
-func (s Signs) addDigits(states []uint16, values []float64, first, scale int) {
+func (s Signs) addDigitsPortably(states []uint16, values []float64, first, scale int) {
 	// recent holds two bits a digit, and worth gives the base-three value of the last few.
 	var worth [1 << 10]uint16
 	mask := uint(1)<<(2*s.Lookback) - 1

@@ -53,3 +53,19 @@ func TestStandardizerIsBoundedAndDefined(t *testing.T) {
 	assert.Equal(t, []float64{1, -4, 0}, []float64{z(3), z(-99), z(math.NaN())})
 	assert.Zero(t, Standardizer([]float64{2, 2})(2))
 }
+
+func TestVectorDigitsMatchThePortableOnes(t *testing.T) {
+	values, random := make([]float64, 60), rand.New(rand.NewPCG(1, 2))
+	for i := range values {
+		values[i] = []float64{0, math.Copysign(0, -1), 1, 2.5}[random.IntN(4)]
+	}
+	for lookback := 1; lookback <= 5; lookback++ {
+		s := Signs{lookback}
+		for n := range len(values) - lookback + 1 {
+			want, got := slices.Repeat([]uint16{7}, n), slices.Repeat([]uint16{7}, n)
+			s.addDigitsPortably(want, values, len(values)-n, s.side())
+			s.addDigits(got, values, len(values)-n, s.side())
+			assert.Equal(t, want, got)
+		}
+	}
+}
