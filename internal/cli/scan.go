@@ -10,6 +10,7 @@ import (
 
 	"qtrade/internal/market"
 	"qtrade/internal/report"
+	"qtrade/internal/report/page"
 	"qtrade/internal/settings"
 	"qtrade/internal/study"
 	"qtrade/internal/study/scan"
@@ -18,12 +19,14 @@ import (
 // rankFlags say how a scan is ranked and printed.
 type rankFlags struct {
 	output outputFlags
+	html   htmlFlag
 	sort   string
 	top    int
 }
 
 func (f *rankFlags) declare(command *cobra.Command) {
 	f.output.declare(command)
+	f.html.declare(command)
 	group(command, outputGroup, func(flags *pflag.FlagSet) {
 		flags.StringVar(&f.sort, "sort", "sharpe", "`figure` to rank by, such as excess_return, gross_sharpe or stretch_gain")
 		flags.IntVar(&f.top, "top", 0, "keep the best `N` symbols, which are the picks of --select-until")
@@ -106,10 +109,16 @@ func (a *app) ranker(f *rankFlags) (func(*scan.Part) error, error) {
 	if f.top < 0 {
 		return nil, settings.Usagef("--top: %d is below 0", f.top)
 	}
+	if err := f.html.check(); err != nil {
+		return nil, err
+	}
 	by, err := scan.FindColumn(f.sort)
 	return func(part *scan.Part) error {
 		result, err := scan.Rank(part, by, f.top)
 		if err != nil {
+			return err
+		}
+		if err := f.html.write(func() *page.Page { return page.Scan(result, a.origin(&study.Provenance{Sources: part.Sources})) }); err != nil {
 			return err
 		}
 		defer a.warn(result.Warnings...)
@@ -126,7 +135,7 @@ func (a *app) scan(ctx context.Context, f *scanFlags) error {
 	if err != nil {
 		return err
 	}
-	env, err := a.env(&f.inputFlags, f.partOnly)
+	env, err := a.env(&f.inputFlags, f.partOnly || f.html.wanted())
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"qtrade/internal/report"
+	"qtrade/internal/report/page"
 	"qtrade/internal/study"
 	"qtrade/internal/study/sweep"
 )
@@ -54,7 +55,10 @@ func (a *app) sweep(ctx context.Context, f *sweepFlags) error {
 	if err := f.summary.Check(request.Grid); err != nil {
 		return err
 	}
-	env, err := a.env(&f.inputFlags, false)
+	if err := f.html.check(); err != nil {
+		return err
+	}
+	env, err := a.env(&f.inputFlags, f.html.wanted())
 	if err != nil {
 		return err
 	}
@@ -76,6 +80,9 @@ func (a *app) sweep(ctx context.Context, f *sweepFlags) error {
 	}
 	result, err := r.summary.Result(ctx)
 	if err != nil {
+		return err
+	}
+	if err := f.html.write(func() *page.Page { return page.Sweep(result, a.origin(&r.study.Provenance)) }); err != nil {
 		return err
 	}
 	if f.view != viewRows {

@@ -30,6 +30,7 @@ const (
 type sweepFlags struct {
 	runFlags
 	output  outputFlags
+	html    htmlFlag
 	summary sweep.Options
 	out     sweepOutFlags
 	shard   shardFlag
@@ -39,6 +40,7 @@ type sweepFlags struct {
 
 func (f *sweepFlags) declare(command *cobra.Command) {
 	f.output.declare(command)
+	f.html.declare(command)
 	format := command.Flags().Lookup("format")
 	format.DefValue, format.Usage = "", "table, markdown, csv or json, which is JSON lines (default table on a terminal, else csv)"
 	group(command, outputGroup, func(flags *pflag.FlagSet) {
@@ -74,9 +76,12 @@ func (f *sweepFlags) chooseView(flags *pflag.FlagSet, terminal bool) error {
 		f.output.format = report.CSV
 	}
 	forPeople := f.output.format == report.Text || f.output.format == report.Markdown
+	f.summary.Charts = f.html.wanted()
 	switch {
-	case flags.Changed("shard") && (forPeople || tabulates != ""):
-		return settings.Usagef("--shard gives rows, as csv or json: a table or a ranking needs the whole sweep")
+	case f.html.wanted() && absolute(string(f.html)) == absolute(f.out.path):
+		return settings.Usagef("--html and --out name the same file")
+	case flags.Changed("shard") && (forPeople || tabulates != "" || f.html.wanted()):
+		return settings.Usagef("--shard gives rows, as csv or json: a table, a ranking or a page needs the whole sweep")
 	case f.summary.Pivot != nil && (flags.Changed("top") || ranks != "" && !forPeople):
 		return settings.Usagef("--%s has no meaning for these --pivot tables", cmp.Or(firstGiven(flags, "top"), ranks))
 	case f.summary.Pivot != nil:

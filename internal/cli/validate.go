@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"qtrade/internal/report"
+	"qtrade/internal/report/page"
 	"qtrade/internal/settings"
 	"qtrade/internal/study"
 	"qtrade/internal/study/validate"
@@ -16,6 +17,7 @@ import (
 type validateFlags struct {
 	runFlags
 	output          outputFlags
+	html            htmlFlag
 	options         validate.Options
 	failUnlessSkill bool
 	// walkTyped says that a flag of the walk-forward test was given.
@@ -46,6 +48,7 @@ func (a *app) validateCommand() *cobra.Command {
 		flags.BoolVar(&f.failUnlessSkill, "fail-unless-skill", false, "exit with 1 unless the verdict is edge")
 	})
 	f.output.declare(command)
+	f.html.declare(command)
 	f.runFlags.declare(command, settings.Strategies...)
 	return command
 }
@@ -65,7 +68,10 @@ func (a *app) validate(ctx context.Context, f *validateFlags) error {
 	if err := f.options.Check(request.Grid); err != nil {
 		return err
 	}
-	env, err := a.env(&f.inputFlags, false)
+	if err := f.html.check(); err != nil {
+		return err
+	}
+	env, err := a.env(&f.inputFlags, f.html.wanted())
 	if err != nil {
 		return err
 	}
@@ -75,6 +81,9 @@ func (a *app) validate(ctx context.Context, f *validateFlags) error {
 	}
 	result, err := validate.Run(ctx, s, f.options)
 	if err != nil {
+		return err
+	}
+	if err := f.html.write(func() *page.Page { return page.Validation(result, a.origin(&s.Provenance)) }); err != nil {
 		return err
 	}
 	defer a.warn(result.Warnings...)

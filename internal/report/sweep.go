@@ -127,15 +127,15 @@ func meanUnit(m study.Measure) study.Unit {
 	return m.Unit
 }
 
-// isProfit reports whether a measure is good news above zero and bad below.
-func isProfit(m study.Measure) bool {
+// IsProfit reports whether a measure is good news above zero and bad below.
+func IsProfit(m study.Measure) bool {
 	return slices.ContainsFunc([]string{"return", "sharpe", "sortino", "calmar", "alpha", "pnl", "reward", "information_ratio", "break_even_bps"},
 		func(ending string) bool { return strings.HasSuffix(m.Name, ending) })
 }
 
 func statCell(m study.Measure, s sweep.Stat) Cell {
 	cell := Figure(s.Mean(), meanUnit(m))
-	if isProfit(m) {
+	if IsProfit(m) {
 		cell = Signed(s.Mean(), meanUnit(m))
 	}
 	if s.SD().Defined() {

@@ -20,7 +20,7 @@ func pivotDocument(r *sweep.Result) *Document {
 		d.Show(PivotHeading(r, r.Pivot, m), PivotTable(r, r.Pivot, m))
 	}
 	var lines []string
-	if pooled := pooledOver(r, r.Pivot); pooled != "" {
+	if pooled := PooledOver(r, r.Pivot); pooled != "" {
 		lines = append(lines, "Each cell is the mean over "+pooled+", with the standard deviation in brackets.")
 	}
 	if r.Luck != nil && r.Axes != nil {
@@ -38,7 +38,8 @@ func pivotDocument(r *sweep.Result) *Document {
 	return d
 }
 
-func pooledOver(r *sweep.Result, p *sweep.Pivot) string {
+// PooledOver names what each cell of a pivot is a mean over, or nothing.
+func PooledOver(r *sweep.Result, p *sweep.Pivot) string {
 	pooled := p.Pooled
 	if r.Seeds > 1 && p.Down.Name != "seed" && p.Across.Name != "seed" {
 		pooled = append([]string{Counted(r.Seeds, "seed")}, pooled...)

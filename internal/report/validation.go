@@ -11,20 +11,41 @@ import (
 	"qtrade/internal/study/validate"
 )
 
-// Validation returns the one page of a validation: the verdict, and then the evidence.
-func Validation(r *validate.Result) *Document {
-	d, p := NewDocument(&r.Heading), validationPage{r, "Total return", "Sharpe", "bar", study.Fraction}
+// ValidationParts is the verdict and the evidence. Grid and WalkForward are empty where the result has none.
+type ValidationParts struct{ Verdict, Shuffles, Spread, Stress, Grid, WalkForward, Audit Part }
+
+// PartsOfValidation puts a validation into words and tables.
+func PartsOfValidation(r *validate.Result) ValidationParts {
+	p := validationPage{r, "Total return", "Sharpe", "bar", study.Fraction}
 	if r.Strategy == settings.OrderBook {
 		p = validationPage{r, "Profit", "Sharpe per episode", "snapshot", study.Money}
 	}
-	d.Parts = append(d.Parts, p.verdict(), p.shuffles(), p.spread(), p.stress())
+	parts := ValidationParts{Verdict: p.verdict(), Shuffles: p.shuffles(), Spread: p.spread(), Stress: p.stress(), Audit: p.audit()}
 	if r.Grid != nil {
-		d.Parts = append(d.Parts, p.grid())
+		parts.Grid = p.grid()
 	}
 	if r.WalkForward != nil {
-		d.Parts = append(d.Parts, p.walkForward())
+		parts.WalkForward = p.walkForward()
 	}
-	d.Parts = append(d.Parts, p.audit())
+	return parts
+}
+
+// Validation returns the one page of a validation: the verdict, and then the evidence.
+func Validation(r *validate.Result) *Document {
+	d, parts := NewDocument(&r.Heading), PartsOfValidation(r)
+	d.Parts = append(d.Parts, parts.Verdict, parts.Shuffles, parts.Spread, parts.Stress)
+	if r.Grid != nil {
+		d.Parts = append(d.Parts, parts.Grid)
+	}
+	if w := r.WalkForward; w != nil {
+		curve := make([]float64, len(w.Curve))
+		for i, point := range w.Curve {
+			curve[i] = float64(point.Net)
+		}
+		parts.WalkForward.Lines = append(parts.WalkForward.Lines, Sparkline(curve, 48))
+		d.Parts = append(d.Parts, parts.WalkForward)
+	}
+	d.Parts = append(d.Parts, parts.Audit)
 	return d
 }
 
@@ -130,10 +151,6 @@ func (p validationPage) walkForward() Part {
 	for _, f := range w.Folds {
 		t.Add(Words(f.From), Words(f.To), Words(strings.Join(f.Choice, " ")), Figure(f.PastScore, unit), Signed(f.Profit, p.unit), Signed(f.Sharpe, study.Ratio))
 	}
-	curve := make([]float64, len(w.Curve))
-	for i, point := range w.Curve {
-		curve[i] = float64(point.Net)
-	}
 	kind := "rolling"
 	if w.Anchored {
 		kind = "anchored"
@@ -141,7 +158,6 @@ func (p validationPage) walkForward() Part {
 	return Part{fmt.Sprintf("Walk-forward, %s, in %s", kind, Counted(len(w.Folds), "fold")), []string{
 		fmt.Sprintf("Out of sample, after costs: %s %s, %s %s, probabilistic Sharpe %s.", strings.ToLower(p.profit), Number(w.Profit, p.unit),
 			p.sharpe, Number(w.Sharpe, study.Ratio), probability(w.ProbabilisticSharpe)),
-		Sparkline(curve, 48),
 	}, t}
 }
 

@@ -23,6 +23,8 @@ type OnBars struct {
 
 	Days     []Day                  `json:"-"`
 	Timeline []backtest.DatedPolicy `json:"-"`
+	// Stances is technical's, and kept with Options.Charts.
+	Stances []Stance `json:"-"`
 }
 
 // Figures is an account with the figures that need its whole curve.
@@ -69,7 +71,11 @@ func (s *Study) backtestBars(ctx context.Context, b *Backtest, o Options) error 
 	var (
 		spreader = NewSpreader(b.Strategy)
 		band     [][]float64
+		stances  []Stance
 	)
+	if o.Charts && b.Strategy == settings.Technical {
+		o.Recorder = countStances(&stances, b.Config.Lookback, o.Recorder)
+	}
 	// The search takes a core that a single run would leave idle.
 	suspects := make(chan []*suspect, 1)
 	go func() { suspects <- s.findSuspects(b.Config.Fill) }()
@@ -99,7 +105,7 @@ func (s *Study) backtestBars(ctx context.Context, b *Backtest, o Options) error 
 		return nil
 	})
 	if err == nil {
-		b.Seeds = spreader.Spread()
+		b.Seeds, b.Stances = spreader.Spread(), stances
 		setBand(b.Days, band)
 		err = s.warnOfSuspects(ctx, b, lead, <-suspects)
 	}

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -27,9 +26,9 @@ func (p *Page) addBars(b *study.Backtest) {
 		half(tabled("Baselines and seeds", report.BaselinesTable(b))),
 		half(tabled("Deepest drawdowns, net", slumpsTable(days))))
 	p.add("Returns", tabled("Net return by month", monthsTable(b)))
-	p.add("Risk", append(rollingBlocks(b), half(plotted("Net return of each period", &chart{
-		X: percentAxis(), Y: axis{Kind: numbers, Whole: true}, Series: []series{histogram("Periods", metrics.Returns(days.column(net)))},
-	})), half(plotted("Net against benchmark, by month", monthsChart(days))))...)
+	p.add("Risk", append(rollingBlocks(b),
+		half(plotted("Net return of each period", histogram("Periods", percentAxis(), metrics.Returns(days.column(net))))),
+		half(plotted("Net against benchmark, by month", monthsChart(days))))...)
 	exposure := days.column(func(d *study.Day) metrics.Figure { return d.Exposure })
 	traded := days.column(func(d *study.Day) metrics.Figure { return d.Traded })
 	p.add("Trading",
@@ -121,8 +120,9 @@ func monthsTable(b *study.Backtest) *report.Table {
 		row := make([]report.Cell, len(t.Header))
 		row[0], row[len(row)-1] = report.Words(strconv.Itoa(year.Year)), report.Signed(year.Net, study.Fraction)
 		for ; len(months) > 0 && months[0].End.Time().Year() == year.Year; months = months[1:] {
-			r := months[0].Net
-			row[months[0].End.Time().Month()] = report.Cell{Text: report.Number(r, study.Fraction), Shade: float64(max(-1, min(r/full, 1)))}
+			cell := report.Signed(months[0].Net, study.Fraction)
+			cell.Shade = float64(max(-1, min(months[0].Net/full, 1)))
+			row[months[0].End.Time().Month()] = cell
 		}
 		t.Add(row...)
 	}
@@ -130,10 +130,9 @@ func monthsTable(b *study.Backtest) *report.Table {
 }
 
 func monthsChart(days daily) *chart {
-	months := slices.DeleteFunc(study.Periods(days, market.Date.Month), func(m study.Period) bool { return !m.Benchmark.Defined() })
-	slices.SortStableFunc(months, func(a, b study.Period) int { return cmp.Compare(a.Benchmark, b.Benchmark) })
+	months := study.Periods(days, market.Date.Month)
 	return &chart{X: axis{Kind: numbers, Percent: true, Title: "Benchmark"}, Y: percentAxis(), Series: []series{
-		newSeries("Net", dots, netColour, len(months), func(i int) point { return point{float64(months[i].Benchmark), float64(months[i].Net)} }),
+		scatter("Net", netColour, len(months), func(i int) (x, y metrics.Figure) { return months[i].Benchmark, months[i].Net }),
 	}}
 }
 

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -13,8 +14,10 @@ import (
 
 // chart is what web/charts.js draws. web/charts.types.d.ts declares the same fields.
 type chart struct {
-	X      axis     `json:"x"`
-	Y      axis     `json:"y"`
+	X axis `json:"x"`
+	Y axis `json:"y"`
+	// Shade has the Range of sizes from the palest cell to the strongest.
+	Shade  *axis    `json:"shade,omitempty"`
 	Series []series `json:"series"`
 	Marks  []mark   `json:"marks,omitempty"`
 	// Charts of one Group zoom together, by the Slider of any. They open on Window, or else on all of X.Range.
@@ -84,6 +87,8 @@ const (
 	whiskers shape = "whiskers"
 	// spans take a first x, a lane and a last x.
 	spans shape = "spans"
+	// cells take x, y and a value on the chart's Shade axis.
+	cells shape = "cells"
 )
 
 // colour names a variable of web/page.css.
@@ -93,6 +98,7 @@ const (
 	netColour       colour = "net"
 	grossColour     colour = "gross"
 	benchmarkColour colour = "benchmark"
+	paleColour      colour = "rule"
 	gainColour      colour = "gain"
 	lossColour      colour = "loss"
 )
@@ -120,6 +126,17 @@ func newSeries(name string, s shape, c colour, n int, at func(i int) point) seri
 	return series{Name: report.Printable(name), Shape: s, Colour: c, Points: list}
 }
 
+// scatter returns dots in order of x, as a tooltip needs them.
+func scatter(name string, c colour, n int, at func(i int) (x, y metrics.Figure)) series {
+	s := newSeries(name, dots, c, n, func(i int) point {
+		x, y := at(i)
+		return point{float64(x), float64(y)}
+	})
+	s.Points = slices.DeleteFunc(s.Points, func(p point) bool { return !metrics.Figure(p[0]).Defined() || p.undefined() })
+	slices.SortStableFunc(s.Points, func(a, b point) int { return cmp.Compare(a[0], b[0]) })
+	return s
+}
+
 // joined leaves out the undefined points, which would otherwise be gaps in a line.
 func (s series) joined() series {
 	s.Points = slices.DeleteFunc(s.Points, point.undefined)
@@ -138,7 +155,7 @@ type points []point
 // MarshalJSON keeps seven digits of each value, as many as a tooltip shows.
 func (s series) MarshalJSON() ([]byte, error) {
 	width := 2
-	if s.Shape == band || s.Shape == whiskers || s.Shape == spans {
+	if s.Shape == band || s.Shape == whiskers || s.Shape == spans || s.Shape == cells {
 		width = 3
 	}
 	name, err := json.Marshal(s.Name)
@@ -168,7 +185,7 @@ func (c *chart) prepare() bool {
 		return !slices.ContainsFunc(s.Points, func(p point) bool { return !p.undefined() })
 	})
 	for i := range c.Series {
-		if s := &c.Series[i]; s.Shape != spans {
+		if s := &c.Series[i]; s.Shape != spans && s.Shape != cells {
 			s.Points = s.Points.thin(min(linePoints, chartPoints/len(c.Series)))
 		}
 	}

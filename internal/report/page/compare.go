@@ -98,9 +98,9 @@ func bookComparison(runs []report.NamedRun) []block {
 	x := nameAxis("Levels of the book, K", labels)
 	const bounds = "Means over seeds, give or take one standard error."
 	return []block{
-		half(plotted("Final training reward by K", &chart{X: x, Y: numberAxis(), Series: estimates("Agent", netColour, trained)}, bounds+note)),
+		half(plotted("Final training reward by K", &chart{X: x, Y: numberAxis(), Series: estimates("Agent", "Its error", netColour, trained)}, bounds+note)),
 		half(plotted("Held-out profit by K", &chart{X: x, Y: numberAxis(),
-			Series: append(estimates("Agent", netColour, held), estimates("Random and hold", benchmarkColour, base)...)}, bounds)),
+			Series: append(estimates("Agent", "Its error", netColour, held), estimates("Random and hold", "Its error", benchmarkColour, base)...)}, bounds)),
 		plotted("Reward by training episode", learning, "The mean of the last 20 episodes, with each run's first seed."),
 	}
 }
@@ -115,8 +115,8 @@ func withError(at int, value, stderr metrics.Figure) estimate {
 	return estimate{at, value, value - stderr, value + stderr}
 }
 
-func estimates(name string, c colour, list []estimate) []series {
-	bounds := newSeries(name+", spread", whiskers, c, len(list), func(i int) point {
+func estimates(name, spread string, c colour, list []estimate) []series {
+	bounds := newSeries(spread, whiskers, c, len(list), func(i int) point {
 		return point{float64(list[i].at), float64(list[i].low), float64(list[i].high)}
 	}).joined()
 	return []series{newSeries(name, dots, c, len(list), func(i int) point { return point{float64(list[i].at), float64(list[i].value)} }), bounds}

@@ -116,22 +116,26 @@ func rolling(curve, benchmark []float64, window int, perYear float64) (sharpe, b
 	return sharpe, beta
 }
 
-// histogram counts the defined values in bins of a round width, each placed at its middle.
-func histogram(name string, values []float64) series {
+// histogram counts the defined values in bins of a round width, which reach as far as any mark.
+func histogram(name string, x axis, values []float64, marks ...mark) *chart {
 	values = slices.DeleteFunc(slices.Clone(values), func(x float64) bool { return !metrics.Figure(x).Defined() })
-	if len(values) == 0 {
-		return series{}
+	s := series{Name: name, Shape: bars, Colour: netColour}
+	if len(values) > 0 {
+		low, high := slices.Min(values), slices.Max(values)
+		width := cmp.Or(high-low, math.Abs(low), 1) / min(2*math.Sqrt(float64(len(values))), 60)
+		for _, m := range marks {
+			low, high = min(low, float64(m.X)), max(high, float64(m.X))
+		}
+		width = roundWidth(max(width, (high-low)/150))
+		first := math.Floor(low / width)
+		for i := range int(math.Floor(high/width)-first) + 1 {
+			s.Points = append(s.Points, point{(first + float64(i) + 0.5) * width})
+		}
+		for _, x := range values {
+			s.Points[int(math.Floor(x/width)-first)][1]++
+		}
 	}
-	low, high := slices.Min(values), slices.Max(values)
-	width := roundWidth(cmp.Or(high-low, math.Abs(low), 1) / min(2*math.Sqrt(float64(len(values))), 60))
-	first := math.Floor(low / width)
-	s := newSeries(name, bars, netColour, int(math.Floor(high/width)-first)+1, func(i int) point {
-		return point{(first + float64(i) + 0.5) * width}
-	})
-	for _, x := range values {
-		s.Points[int(math.Floor(x/width)-first)][1]++
-	}
-	return s
+	return &chart{X: x, Y: axis{Kind: numbers, Whole: true}, Series: []series{s}, Marks: marks}
 }
 
 // roundWidth returns the next of 1, 2 or 5 times a power of ten.

@@ -26,9 +26,9 @@ type Page struct {
 }
 
 type verdict struct {
-	Name  string
-	Tone  report.Tone
-	Lines []string
+	Name     string
+	Tone     report.Tone
+	Sentence string
 }
 
 // tile is a headline figure, with something to judge it by.
@@ -48,6 +48,8 @@ type block struct {
 	report.Part
 	Chart *chart
 	Half  bool
+	// Stands keeps the text even if the chart has nothing to draw.
+	Stands bool
 }
 
 // record is what it takes to make a result again.
@@ -65,12 +67,14 @@ func newPage(kind string, h *study.Heading, origin saved.Origin) *Page {
 	}
 }
 
+const inSampleLabel = "In-sample: the agent was trained on this data, so these figures are no test of it."
+
 func labelsOf(h *study.Heading) (labels []string) {
 	if h.Data.Synthetic {
 		labels = append(labels, "Not a real market: this is "+h.Data.Description+".")
 	}
 	if report.InSample(h) {
-		labels = append(labels, "In-sample: the agent was trained on this data, so these figures are no test of it.")
+		labels = append(labels, inSampleLabel)
 	}
 	return labels
 }
@@ -104,7 +108,9 @@ func (p *Page) add(heading string, blocks ...block) {
 	s := section{Heading: heading}
 	for _, b := range blocks {
 		if b.Chart != nil && !b.Chart.prepare() {
-			continue
+			if b.Chart = nil; b.Table == nil && !b.Stands {
+				continue
+			}
 		}
 		if b.Table != nil && len(b.Table.Rows) == 0 || b.Table == nil && b.Chart == nil && len(b.Lines) == 0 {
 			continue

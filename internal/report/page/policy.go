@@ -20,7 +20,34 @@ func policyBlocks(b *study.Backtest) []block {
 	case settings.MultiAgent:
 		return activityBlocks(b.Switches, b.Data.From, b.Data.To)
 	}
-	return nil
+	return stanceBlocks(b)
+}
+
+// stanceBlocks gives shares of the latest decisions, since a day may have only one.
+func stanceBlocks(b *study.Backtest) []block {
+	const latest = 100
+	share := func(name string, c colour, count func(*study.Stance) int) series {
+		first, part, whole := 0, 0, 0
+		return newSeries(name, line, c, len(b.Stances), func(i int) point {
+			part, whole = part+count(&b.Stances[i]), whole+b.Stances[i].Decisions
+			for ; whole-b.Stances[first].Decisions >= latest; first++ {
+				part, whole = part-count(&b.Stances[first]), whole-b.Stances[first].Decisions
+			}
+			return point{float64(b.Stances[i].Date), float64(part) / float64(whole)}
+		})
+	}
+	shares := func(list ...series) *chart {
+		return overTime(b.Data.From, b.Data.To, axis{Kind: numbers, Percent: true, Range: []float64{0, 1}}, list...)
+	}
+	note := fmt.Sprintf("Shares of each day's greedy decisions, with earlier days' to make up %d.", latest)
+	return []block{
+		half(plotted("Against or with the last move", shares(
+			share("Mean reversion", netColour, func(s *study.Stance) int { return s.Fades }),
+			share("Momentum", grossColour, func(s *study.Stance) int { return s.Follows })), note)),
+		half(plotted("Long or short", shares(
+			share("Long", gainColour, func(s *study.Stance) int { return s.Buys }),
+			share("Short", lossColour, func(s *study.Stance) int { return s.Sells })), note)),
+	}
 }
 
 func timelineChart(b *study.Backtest) *chart {
@@ -56,7 +83,6 @@ type spell struct{ from, to market.Date }
 
 // activityBlocks shows how many agents the supervisor had on, and which.
 func activityBlocks(switches []backtest.Switch, from, to market.Date) []block {
-	const mostLanes = 30
 	spells, daysOn := map[string][]spell{}, map[string]int{}
 	count := series{Name: "Agents on", Shape: steps, Colour: netColour, Points: points{{float64(from)}}}
 	for _, s := range switches {

@@ -57,13 +57,16 @@ func allow(source string) string {
 
 func toneClass(tone report.Tone) string { return [...]string{"bad", "", "good"}[tone+1] }
 
+// cellClasses shades good and bad news in green and red, and other figures in blue and orange.
 func cellClasses(c report.Cell) string {
-	const shades, longWords = 5, 44
-	switch shade := min(int(math.Abs(c.Shade)*shades)+1, shades); {
-	case c.Shade > 0:
-		return fmt.Sprint("up", shade)
-	case c.Shade < 0:
-		return fmt.Sprint("down", shade)
+	const shades, longWords = 8, 44
+	switch {
+	case math.Abs(c.Shade) > 0:
+		hue := [...]string{"down", "below", "up"}[c.Tone+1]
+		if c.Tone == report.Plain && c.Shade > 0 {
+			hue = "above"
+		}
+		return fmt.Sprintf("%s s%d", hue, min(int(math.Abs(c.Shade)*shades)+1, shades))
 	case c.Words && len(c.Text) > longWords:
 		return "words long"
 	case c.Words:

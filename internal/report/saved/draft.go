@@ -116,5 +116,5 @@ func (d *Draft) writeBars(b *study.Backtest) error {
 		}
 		return writeRecords(d, switchesFile, switches)
 	}
-	return nil
+	return writeRecords(d, stancesFile, b.Stances)
 }

@@ -24,13 +24,14 @@ const (
 	decisionsFile = "decisions.csv"
 	statesFile    = "states.csv"
 	policiesFile  = "policies.csv"
+	stancesFile   = "stances.csv"
 	switchesFile  = "switches.csv"
 	learningFile  = "learning.csv"
 	thetaFile     = "theta.csv"
 )
 
 var files = []string{ManifestFile, ConfigFile, modelFile, equityFile, positionsFile, tradesFile, decisionsFile,
-	statesFile, policiesFile, switchesFile, learningFile, thetaFile}
+	statesFile, policiesFile, stancesFile, switchesFile, learningFile, thetaFile}
 
 // Manifest is run.json.
 type Manifest struct {

@@ -124,8 +124,11 @@ func (r *Run) LoadCharts() error {
 	if len(b.Days) < 2 || b.Days[len(b.Days)-1].Date != b.Data.To {
 		return r.damaged(equityFile, errors.New("it stops before the run's last day"))
 	}
-	if b.Strategy == settings.MeanRev {
+	switch b.Strategy {
+	case settings.MeanRev:
 		return readRecords(r, policiesFile, &b.Timeline)
+	case settings.Technical:
+		return readRecords(r, stancesFile, &b.Stances)
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ function axisOption(axis, upright) {
   };
   if (axis.kind === "dates") return { ...common, type: "time", minInterval: day, axisLabel: label };
   if (axis.kind === "names") {
-    const axisLabel = upright ? { ...label, interval: 0, width: 96, overflow: "truncate" } : label;
+    const axisLabel = upright ? { ...label, interval: axis.title ? "auto" : 0, width: 110, overflow: "truncate" } : label;
     return { ...common, type: "category", data: axis.names, inverse: upright, axisLabel };
   }
   const formatter = (/** @type {number} */ value) => format(axis, axis.log ? Number(value.toPrecision(3)) : value, true);
@@ -42,8 +42,8 @@ function axisOption(axis, upright) {
   return { ...common, type: axis.log ? "log" : "value", minInterval: axis.whole ? 1 : 0, axisLabel: { ...label, ...ends, formatter } };
 }
 
-/** The shapes that ECharts lacks, and which of a point's values lie on each axis. @param {Series} series @param {Point[]} points */
-function customShape(series, points) {
+/** The shapes that ECharts lacks, and which of a point's values lie on each axis. @param {Chart} chart @param {Series} series @param {Point[]} points */
+function customShape(chart, series, points) {
   const fill = colour(series.colour);
   /** @type {Record<string, {x: number[], y: number[], draw: CustomSeriesRenderItem}>} */
   const shapes = {
@@ -59,7 +59,12 @@ function customShape(series, points) {
     } },
     spans: { x: [0, 2], y: [1], draw: (item, api) => {
       const p = points[item.dataIndex], [x, y] = api.coord([p[0], p[1]]), [end] = api.coord([p[2], p[1]]);
-      return { type: "rect", shape: { x, y: y - 7, width: Math.max(end - x, 0.5), height: 14 }, style: { fill } };
+      return { type: "rect", shape: { x: Math.min(x, end), y: y - 7, width: Math.max(Math.abs(end - x), 0.5), height: 14 }, style: { fill } };
+    } },
+    cells: { x: [0], y: [1], draw: (item, api) => {
+      const p = points[item.dataIndex], [x, y] = api.coord(p), [width, height] = /** @type {number[]} */ (api.size?.([1, 1]) ?? []);
+      const [palest, strongest] = chart.shade?.range ?? [0, 1], opacity = 0.08 + (0.92 * (Math.abs(p[2]) - palest)) / (strongest - palest);
+      return { type: "rect", shape: { x: x - width / 2, y: y - height / 2, width, height }, style: { fill, opacity } };
     } },
     ticks: { x: [0], y: [1], draw: (item, api) => {
       const p = points[item.dataIndex], [x, y] = api.coord(p), [, zero] = api.coord([p[0], 0]);
@@ -72,7 +77,7 @@ function customShape(series, points) {
 /** @param {Chart} chart @param {Series} series @returns {SeriesOption} */
 function seriesOption(chart, series) {
   const color = colour(series.colour), onLog = (/** @type {Point} */ p) => p.slice(1).every((y) => y > 0);
-  const data = chart.y.log ? series.points.filter(onLog) : series.points, custom = customShape(series, data);
+  const data = chart.y.log ? series.points.filter(onLog) : series.points, custom = customShape(chart, series, data);
   if (custom) return { type: "custom", data, clip: true, progressive: 0, encode: { x: custom.x, y: custom.y }, renderItem: custom.draw };
   if (series.shape === "bars") return { type: "bar", data, color, barMaxWidth: 36, barCategoryGap: "20%", barGap: "8%" };
   if (series.shape === "dots") return { type: "line", data, color, symbol: "circle", symbolSize: 7, lineStyle: { width: 0 }, itemStyle: { opacity: 0.7 } };
@@ -95,25 +100,36 @@ function tooltip(chart, hit) {
   const tip = element("tip");
   for (const { seriesIndex, data } of [hit].flat()) {
     const series = chart.series[seriesIndex ?? 0], point = /** @type {Point} */ (data);
-    const isSpan = series.shape === "spans", place = format(chart.x, point[0]);
-    if (!tip.firstChild) tip.append(element("place", isSpan ? `${place} to ${format(chart.x, point[2])}` : `${chart.x.title ?? ""} ${place}`));
-    const values = point.slice(1, isSpan ? 2 : 3).map((y) => format(chart.y, y));
+    const titled = (/** @type {Axis} */ axis, /** @type {number} */ at) => `${axis.title ?? ""} ${format(axis, at)}`;
+    let place = titled(chart.x, point[0]), values = point.slice(1).map((y) => format(chart.y, y));
+    if (chart.shade) {
+      [place, values] = [`${titled(chart.y, point[1])}, ${place}`, [format(chart.shade, point[2])]];
+    } else if (series.shape === "spans") {
+      [place, values] = [values[0], (chart.x.kind === "dates" ? [point[0], point[2]] : [point[2]]).map((x) => format(chart.x, x))];
+    }
+    if (!tip.firstChild) tip.append(element("place", place));
     tip.append(element("entry", element(`swatch ${series.colour}`), series.name, element("value", values.join(" to "))));
   }
   return tip;
+}
+
+/** @param {Chart} chart */
+function margins(chart) {
+  return { left: 62, right: 16, top: chart.marks ? 26 : 10, bottom: 24 + (chart.slider ? 32 : 0) + (chart.x.title ? 20 : 0) };
 }
 
 /** @param {Chart} chart @param {Set<number>} hidden @returns {EChartsOption} */
 function option(chart, hidden) {
   const series = chart.series.map((s, i) => seriesOption(chart, hidden.has(i) ? { ...s, points: [] } : s));
   const ink = colour("ink"), fromZero = chart.series.some((s) => ["bars", "area", "steps", "ticks"].includes(s.shape));
-  series.push({ type: "line", markLine: {
+  // The marks' own series has no symbols, and only stretches the axis as far as them.
+  series.push({ type: "line", data: chart.marks?.map((mark) => [mark.x, 0]), symbol: "none", tooltip: { show: false }, markLine: {
     silent: true, symbol: "none", lineStyle: { color: ink, width: 1.5 }, z: 9,
-    data: (chart.marks ?? []).map((mark) => ({ xAxis: mark.x, label: { color: ink, fontWeight: "bold", formatter: () => mark.name } })),
+    data: (chart.marks ?? []).map((mark) => ({ xAxis: mark.x, label: { color: ink, fontWeight: "bold", position: chart.y.kind === "names" ? "start" : "end", formatter: () => mark.name } })),
   } });
   return {
     animation: false, useUTC: true, textStyle: { fontFamily: style.fontFamily }, series,
-    grid: { left: 62, right: 16, top: chart.marks ? 26 : 10, bottom: 24 + (chart.slider ? 32 : 0) + (chart.x.title ? 20 : 0) },
+    grid: margins(chart),
     xAxis: /** @type {EChartsOption["xAxis"]} */ ({ ...axisOption(chart.x, false), scale: true }),
     yAxis: /** @type {EChartsOption["yAxis"]} */ ({ ...axisOption(chart.y, true), scale: !fromZero }),
     tooltip: { trigger: chart.y.kind === "names" ? "item" : "axis", confine: true, borderColor: colour("rule"), formatter: (hit) => tooltip(chart, hit) },
@@ -140,7 +156,7 @@ const figures = [...document.querySelectorAll("figure")].map((figure) => {
   /** @type {Chart} */
   const chart = JSON.parse(figure.querySelector("script")?.textContent ?? "");
   if (chart.x.kind === "dates") toMilliseconds(chart);
-  if (chart.y.kind === "names") plot.style.height = `${20 * (chart.y.names?.length ?? 0) + (chart.slider ? 68 : 36) + (chart.x.title ? 20 : 0)}px`;
+  if (chart.y.names && !chart.shade) plot.style.height = `${20 * chart.y.names.length + margins(chart).top + margins(chart).bottom}px`;
   return { figure, plot, chart };
 }).map((parts) => ({ ...parts, view: echarts.init(parts.plot, null, { renderer: "svg", locale: "EN" }) }));
 

@@ -15,7 +15,7 @@ interface Axis {
 
 interface Series {
   name: string;
-  shape: "line" | "area" | "steps" | "bars" | "band" | "whiskers" | "spans" | "ticks" | "dots";
+  shape: "line" | "area" | "steps" | "bars" | "band" | "whiskers" | "spans" | "ticks" | "dots" | "cells";
   colour: string;
   points: Point[];
 }
@@ -23,6 +23,7 @@ interface Series {
 interface Chart {
   x: Axis;
   y: Axis;
+  shade?: Axis;
   series: Series[];
   marks?: { name: string; x: number }[];
   group?: string;
