@@ -12,13 +12,14 @@ import (
 	"qtrade/internal/backtest"
 	"qtrade/internal/market"
 	"qtrade/internal/market/check"
+	"qtrade/internal/metrics"
 	"qtrade/internal/settings"
 )
 
-// A suspect bar matters if it moved equity by leastEffect, and by leastShare of what the whole run did.
+// A suspect bar matters if it moved equity by leastEffect, and by leastShare of the run's return, taken as 100% at most.
 const leastEffect, leastShare = 0.01, 0.05
 
-// suspect is a bar with a spike or a splice, and the money that the run made from that.
+// suspect is a bar with a spike or a splice, and what a run held in it.
 type suspect struct {
 	series    *market.Series
 	row       int
@@ -88,28 +89,62 @@ func (s *Study) followTrades(ctx context.Context, run backtest.Run, suspects []*
 	return err
 }
 
-// profit returns the money that the same positions owe to the bar. A spike that is only held through earns nothing,
-// but one that ends a day marks the curve for that day, which is the swing.
-func (b *suspect) profit() (made, swing float64) {
-	after := b.held
+// effect is what the same positions owe to a suspect bar, as fractions of the equity that its day began with.
+// A spike that is only held through makes nothing, but one that ends a day swings that day's mark.
+type effect struct {
+	*suspect
+	cause       check.Anomaly
+	made, swing float64
+}
+
+func (b *suspect) effect(equity float64) effect {
+	e := effect{suspect: b, cause: b.anomalies[0]}
+	position := b.held
 	for _, t := range b.trades {
-		after += t.Shares
+		position += t.Shares
+		if e.cause.Kind == check.Splice {
+			e.made += t.Shares * (e.cause.Price - t.Price) / equity
+		} else if i := slices.IndexFunc(b.anomalies, func(a check.Anomaly) bool { return a.Price == t.Price }); i >= 0 {
+			e.cause = b.anomalies[i]
+			e.made += t.Shares * (e.cause.Level - t.Price) / equity
+		}
 	}
 	if a := b.anomalies[0]; a.Kind == check.Splice {
-		made = float64(b.held * (a.Price - a.Level))
-		for _, t := range b.trades {
-			made += float64(t.Shares * (a.Price - t.Price))
-		}
-		return made, 0
+		e.made += b.held * (a.Price - a.Level) / equity
 	} else if a.Column == check.Close && b.series.Date(b.row+1) != b.series.Date(b.row) {
-		swing = after * (a.Price - a.Level)
+		e.swing = position * (a.Price - a.Level) / equity
 	}
-	for _, t := range b.trades {
-		if i := slices.IndexFunc(b.anomalies, func(a check.Anomaly) bool { return a.Price == t.Price }); i >= 0 {
-			made += float64(t.Shares * (b.anomalies[i].Level - t.Price))
+	return e
+}
+
+// effectsOf takes a spike of two bars as one, since a trade in the second may undo a trade in the first.
+func effectsOf(suspects []*suspect, equity []float64) (effects []effect) {
+	for i, bar := range suspects {
+		if equity[bar.point-1] <= 0 {
+			continue
 		}
+		e := bar.effect(equity[bar.point-1])
+		if n := len(effects); n > 0 && suspects[i-1].series == bar.series && suspects[i-1].row == bar.row-1 && effects[n-1].suspect == suspects[i-1] {
+			first := effects[n-1]
+			made, swing := first.made+e.made, cmp.Or(first.swing, e.swing)
+			if math.Abs(first.made) >= math.Abs(e.made) {
+				e = first
+			}
+			e.made, e.swing, effects = made, swing, effects[:n-1]
+		}
+		effects = append(effects, e)
 	}
-	return made, swing
+	return effects
+}
+
+func (e effect) describe(least float64) string {
+	verb, share := "made", e.made
+	if math.Abs(e.made) < least {
+		verb, share = "moved that day's mark by", e.swing
+	} else if e.made < 0 {
+		verb = "lost"
+	}
+	return fmt.Sprintf("%s at %s, where %v, %s about %.0f%% of equity", e.series.Symbol, e.series.Stamp(e.row), e.cause, verb, 100*math.Abs(share))
 }
 
 // warnOfSuspects adds a warning if the result of a run leans on some of the suspect bars.
@@ -120,43 +155,32 @@ func (s *Study) warnOfSuspects(ctx context.Context, b *Backtest, run backtest.Ru
 	if err := s.followTrades(ctx, run, suspects); err != nil {
 		return err
 	}
-	type effect struct {
-		*suspect
-		share float64
-		verb  string
-	}
-	var effects []effect
-	whole := min(math.Abs(float64(b.Net.TotalReturn)), math.Abs(float64(b.Gross.TotalReturn)), 1)
-	for _, bar := range suspects {
-		equity := b.Net.Curve.Equity[bar.point-1]
-		made, swing := bar.profit()
-		e := effect{bar, math.Abs(made) / equity, "made"}
-		if least := max(leastEffect, leastShare*whole); math.Abs(swing) > math.Abs(made) && e.share < least {
-			e.share, e.verb = math.Abs(swing)/equity, "moved that day's mark by"
-		} else if made < 0 {
-			e.verb = "lost"
-		}
-		if equity > 0 && e.share >= max(leastEffect, leastShare*whole) {
-			effects = append(effects, e)
+	least := leastShare
+	for _, total := range [...]metrics.Figure{b.Net.TotalReturn, b.Gross.TotalReturn} {
+		if total.Defined() {
+			least = min(least, max(leastEffect, leastShare*math.Abs(float64(total))))
 		}
 	}
-	if effects == nil {
+	effects := slices.DeleteFunc(effectsOf(suspects, b.Net.Curve.Equity), func(e effect) bool {
+		return math.Abs(e.made) < least && math.Abs(e.swing) < least
+	})
+	if len(effects) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(effects, func(a, b effect) int { return cmp.Compare(b.share, a.share) })
+	slices.SortStableFunc(effects, func(a, b effect) int {
+		return cmp.Or(cmp.Compare(math.Abs(b.made), math.Abs(a.made)), cmp.Compare(math.Abs(b.swing), math.Abs(a.swing)))
+	})
 	const shown = 3
-	var texts []string
-	for _, e := range effects {
-		texts = append(texts, fmt.Sprintf("%s at %s, where %v, %s about %.1f%% of equity",
-			e.series.Symbol, e.series.Stamp(e.row), e.anomalies[0], e.verb, 100*e.share))
+	subject, texts := "a suspect bar", []string(nil)
+	for _, e := range effects[:min(len(effects), shown)] {
+		texts = append(texts, e.describe(least))
 	}
-	subject, more := "a suspect bar", ""
 	if len(effects) > 1 {
 		subject = fmt.Sprintf("%d suspect bars", len(effects))
 	}
 	if len(effects) > shown {
-		texts, more = texts[:shown], fmt.Sprintf("; and %d more", len(effects)-shown)
+		texts = append(texts, fmt.Sprintf("and %d more", len(effects)-shown))
 	}
-	b.Warn(fmt.Sprintf("the result leans on %s (see data check): %s%s", subject, strings.Join(texts, "; "), more))
+	b.Warn(fmt.Sprintf("the result leans on %s (see data check): %s", subject, strings.Join(texts, "; ")))
 	return nil
 }

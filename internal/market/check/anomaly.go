@@ -42,7 +42,7 @@ func (a Anomaly) String() string {
 
 // The least ratios that count. A high or a low must reach twice as far as an open or a close.
 const (
-	dailySpike, intradaySpike   = 1.15, 1.05
+	dailySpike, intradaySpike   = 1.2, 1.05
 	dailySplice, intradaySplice = 1.8, 1.25
 	// Below the ratio evident, a move must also be so many times the median one of the bars near it.
 	timesUsual, nearBars, evident = 10, 10, 3

@@ -14,13 +14,13 @@ type attendance struct {
 	first, last market.Date
 	count       int
 	step        time.Duration
-	// weekends says that the symbol trades on every day of the week.
-	weekends bool
-	blocks   []block
-	lines    []lineRun
+	// weekends says that the symbol trades on every day of the week, and liquid that a day with no volume is rare.
+	weekends, liquid bool
+	blocks           []block
+	lines            []lineRun
 }
 
-// block has a bit for each of 64 dates. A day is idle if it has no volume, in a symbol that has some.
+// block has a bit for each of 64 dates. A day is idle if it repeats the last close with no volume, as a filler row does.
 type block struct {
 	start         market.Date
 	present, idle uint64
@@ -42,22 +42,22 @@ type day struct {
 func newAttendance(s *market.Series, step time.Duration) *attendance {
 	dates, ends := s.Days()
 	a := &attendance{first: dates[0], last: dates[len(dates)-1], count: len(dates), step: step, weekends: market.PeriodsPerYear(dates) == 365}
-	idleDays, start := 0, 0
+	hasVolume := slices.ContainsFunc(s.Volume, func(volume float64) bool { return volume > 0 })
+	quietDays, start := 0, 0
 	for k, date := range dates {
 		if k == 0 || date-a.blocks[len(a.blocks)-1].start >= 64 {
 			a.blocks = append(a.blocks, block{start: date})
 		}
 		b := &a.blocks[len(a.blocks)-1]
-		if b.present |= 1 << (date - b.start); s.Volume != nil && slices.Max(s.Volume[start:ends[k]+1]) == 0 {
-			b.idle |= 1 << (date - b.start)
-			idleDays++
+		if b.present |= 1 << (date - b.start); hasVolume && slices.Max(s.Volume[start:ends[k]+1]) == 0 {
+			if quietDays++; k > 0 && s.Close[ends[k]] == s.Close[start-1] {
+				b.idle |= 1 << (date - b.start)
+			}
 		}
 		a.addPlace(s.Places[start])
 		start = ends[k] + 1
 	}
-	for i := 0; i < len(a.blocks) && idleDays == a.count; i++ {
-		a.blocks[i].idle = 0
-	}
+	a.liquid = 20*quietDays < a.count
 	return a
 }
 
@@ -76,7 +76,10 @@ func (a *attendance) addPlace(place market.Place) {
 }
 
 // isDaily reports whether the bars are short enough to say which days traded.
-func (a *attendance) isDaily() bool { return a != nil && int64(a.step) < 5*market.Day }
+func (a *attendance) isDaily() bool { return int64(a.step) < 5*market.Day }
+
+// followsCalendar reports whether these are daily or shorter bars of a market that has days off.
+func (a *attendance) followsCalendar() bool { return a != nil && a.isDaily() && !a.weekends }
 
 // all yields the days, oldest first.
 func (a *attendance) all() iter.Seq[day] {

@@ -13,9 +13,11 @@ type calendar struct {
 	dates []turnout
 }
 
-// turnout counts the symbols whose data spans a date, those with a row on it, and those of them with volume.
+// turnout counts the symbols whose data spans a date, those with a row on it, and those of them that were not idle.
 type turnout struct {
 	spanning, present, active int32
+	// filled says that a liquid symbol was idle.
+	filled bool
 	// benchmarkSpans and benchmarkTrades say the same of the benchmark.
 	benchmarkSpans, benchmarkTrades bool
 }
@@ -24,7 +26,7 @@ func newCalendar(reports []*report, benchmark *report) *calendar {
 	var all []*attendance
 	first, last := market.Latest, market.Earliest
 	for _, r := range append(reports[:len(reports):len(reports)], benchmark) {
-		if r != nil && r.days.isDaily() {
+		if r != nil && r.days.followsCalendar() {
 			all, first, last = append(all, r.days), min(first, r.days.first), max(last, r.days.last)
 		}
 	}
@@ -42,6 +44,8 @@ func newCalendar(reports []*report, benchmark *report) *calendar {
 		for d := range a.all() {
 			if c.on(d.date).present++; !d.idle {
 				c.on(d.date).active++
+			} else if a.liquid {
+				c.on(d.date).filled = true
 			}
 		}
 	}
@@ -63,7 +67,7 @@ func (c *calendar) addBenchmark(a *attendance) {
 func (c *calendar) on(date market.Date) *turnout { return &c.dates[date-c.first] }
 
 // isOpen reports whether a date was a trading day. The benchmark says so, unless a crowd of symbols says otherwise.
-// Without it, half of the symbols must trade, and a row with no volume is no sign that they did.
+// Without it, half of the symbols must trade, and idle rows count only if all are of thinly traded symbols.
 func (c *calendar) isOpen(date market.Date) bool {
 	const crowd = 5
 	t := c.on(date)
@@ -71,7 +75,7 @@ func (c *calendar) isOpen(date market.Date) bool {
 	if t.benchmarkSpans && (t.active < crowd || !most) {
 		return t.benchmarkTrades && (2*t.present >= t.spanning || t.spanning < crowd)
 	}
-	return most || t.present > 0 && t.present == t.spanning && !market.IsCommonHoliday(date) && !isWeekend(date)
+	return most || t.present > 0 && t.present == t.spanning && !t.filled && !market.IsCommonHoliday(date) && !isWeekend(date)
 }
 
 func isWeekend(date market.Date) bool {
@@ -89,7 +93,7 @@ func (c *calendar) compare(r *report, member market.Spells) (findings []Finding)
 			findings = append(findings, newFinding(Gap, r.Symbol.Symbol, d.place, d.date.String(), float64(missing),
 				fmt.Sprintf("%s missing since %v", counted(missing, unit), before)))
 		}
-		if before = d.date; r.days.isDaily() && !c.isOpen(d.date) {
+		if before = d.date; r.days.followsCalendar() && !c.isOpen(d.date) {
 			t := c.on(d.date)
 			findings = append(findings, newFinding(StrayDate, r.Symbol.Symbol, d.place, d.date.String(), float64(d.date), t.describe(d)))
 		}
@@ -110,7 +114,7 @@ func (t *turnout) describe(d day) string {
 
 // missing counts what a symbol lacks between two of its dates.
 func (c *calendar) missing(a *attendance, member market.Spells, before, after market.Date) (count int, unit string) {
-	// Holidays shut a market for two weekdays at most, as a rule, and for a week where all its symbols agree.
+	// Holidays shut a market for two weekdays at most, as a rule, and for a week where other symbols agree.
 	const holiday, sharedHoliday = 2, 6
 	if !a.isDaily() {
 		return int(float64(after-before)*float64(market.Day)/float64(a.step) - 0.4), "bar"
@@ -120,7 +124,9 @@ func (c *calendar) missing(a *attendance, member market.Spells, before, after ma
 		if !member.Contain(date) || isWeekend(date) && !a.weekends {
 			continue
 		}
-		if usual++; c.isOpen(date) {
+		if usual++; a.weekends {
+			continue
+		} else if c.isOpen(date) {
 			open++
 		}
 		witnessed = witnessed && (c.on(date).spanning > 1 || c.on(date).benchmarkSpans && c.on(date).spanning > 0)

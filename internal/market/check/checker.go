@@ -80,6 +80,9 @@ func (c *Checker) Result(origin load.Origin) *Result {
 		layouts[source.Path] = source.Layout
 	}
 	for _, report := range reports {
+		if report.Rows == 0 {
+			report.takeFile(faults)
+		}
 		report.nameLayouts(layouts)
 		r.Symbols, r.Splits = append(r.Symbols, report.Symbol), append(r.Splits, report.splits...)
 		r.Findings = append(append(r.Findings, report.findings...), calendar.compare(report, c.spellsOf(report))...)
@@ -107,6 +110,13 @@ func (c *Checker) spellsOf(r *report) market.Spells {
 		return spells
 	}
 	return market.Members(nil).Of("")
+}
+
+// takeFile finds the file of a book whose every row was left out.
+func (r *report) takeFile(faults []load.Fault) {
+	if i := slices.IndexFunc(faults, func(f load.Fault) bool { return f.Symbol == r.Symbol.Symbol }); i >= 0 {
+		r.File, r.files = faults[i].Place.File, []string{faults[i].Place.File}
+	}
 }
 
 func (r *report) nameLayouts(layouts map[string]string) {

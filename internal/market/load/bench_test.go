@@ -59,7 +59,7 @@ func BenchmarkGrowth(b *testing.B) {
 		text := minuteFile(bars)
 		series, _ := mustBars(b, file(b, text), Options{Want: allFields})
 		var columns bytes.Buffer
-		w := parquetfile.NewWriter(&columns)
+		w := parquetfile.NewWriter(&columns, 2)
 		require.NoError(b, w.WriteBars(b.Context(), series))
 		require.NoError(b, w.Close())
 		small, many := gzipped(b, minuteFile(4000)), files{}

@@ -9,9 +9,11 @@ import (
 	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress/zstd"
 
 	"qtrade/internal/market"
 	"qtrade/internal/market/load/layout"
+	"qtrade/internal/parallel"
 	"qtrade/internal/table"
 	"qtrade/internal/table/inert"
 )
@@ -19,21 +21,25 @@ import (
 const (
 	// Row groups are what readers share among their workers.
 	groupRows = 1 << 17
-	batchRows = 1 << 10
+	// A group is held in memory, so that of a deep book is shorter.
+	groupCells = 1 << 23
+	batchRows  = 1 << 10
 )
 
 // Writer writes one file, of bars or of a book. Its first call settles the columns.
 type Writer struct {
-	out  io.Writer
-	file *parquet.GenericWriter[parquet.Row]
+	out     io.Writer
+	workers int
+	file    *parquet.GenericWriter[parquet.Row]
 	// dates says that the timestamps are plain dates, and offsets that some were not written in UTC.
 	dates, offsets bool
 	numbers        int
-	values         []parquet.Value
+	// grouped counts the rows of the open group, which ends at groupRows.
+	grouped, groupRows int
 }
 
 // NewWriter returns a Writer, which must be written to and then closed.
-func NewWriter(out io.Writer) *Writer { return &Writer{out: out} }
+func NewWriter(out io.Writer, workers int) *Writer { return &Writer{out: out, workers: workers} }
 
 // Close ends the file.
 func (w *Writer) Close() error { return w.file.Close() }
@@ -138,35 +144,42 @@ func (w *Writer) start(s *schema) {
 		// Parquet keeps instants alone, but a bar's day depends on the offset that it was written with.
 		s.add(table.OffsetColumn, parquet.Int(16))
 	}
-	w.file = parquet.NewGenericWriter[parquet.Row](w.out, parquet.NewSchema("market", s), parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(groupRows))
+	w.file = parquet.NewGenericWriter[parquet.Row](w.out, parquet.NewSchema("market", s), parquet.Compression(&zstd.Codec{Level: zstd.SpeedFastest}))
+	w.groupRows = min(groupRows, groupCells/len(s.fields))
 }
 
-// writeRows appends a row for each time of a clock, with so many cells after its timestamp.
+// writeRows appends a row for each time of a clock, with so many cells after its timestamp. Each column is a job of its own.
 func (w *Writer) writeRows(ctx context.Context, c *market.Clock, cells int, cell func(column, i int) parquet.Value) error {
-	rows := make([]parquet.Row, 0, min(batchRows, c.Len()))
-	for lo := 0; lo < c.Len() && ctx.Err() == nil; lo += batchRows {
-		rows, w.values = rows[:0], slices.Grow(w.values[:0], cap(rows)*(cells+2))
-		for i := lo; i < min(lo+batchRows, c.Len()); i++ {
-			start := len(w.values)
-			put := func(value parquet.Value) {
-				w.values = append(w.values, value.Level(0, value.DefinitionLevel(), len(w.values)-start))
-			}
-			if w.dates {
-				put(parquet.Int32Value(int32(c.Date(i))))
-			} else {
-				put(parquet.Int64Value(c.Time[i]))
-			}
-			for column := range cells {
-				put(cell(column, i))
-			}
-			if w.offsets {
-				put(parquet.Int32Value(int32((c.Wall(i) - c.Time[i]) / int64(time.Minute))))
-			}
-			rows = append(rows, w.values[start:])
+	value := func(column, i int) parquet.Value {
+		switch {
+		case column > cells:
+			return parquet.Int32Value(int32((c.Wall(i) - c.Time[i]) / int64(time.Minute)))
+		case column > 0:
+			return cell(column-1, i)
+		case w.dates:
+			return parquet.Int32Value(int32(c.Date(i)))
 		}
-		if _, err := w.file.WriteRows(rows); err != nil {
+		return parquet.Int64Value(c.Time[i])
+	}
+	for lo, hi := 0, 0; lo < c.Len(); lo = hi {
+		hi = min(c.Len(), lo+w.groupRows-w.grouped)
+		columns := w.file.ColumnWriters()
+		err := parallel.Each(ctx, w.workers, len(columns), func(column int) (err error) {
+			values := make([]parquet.Value, 0, min(batchRows, hi-lo))
+			for i := lo; i < hi && err == nil; i++ {
+				if values = append(values, value(column, i)); len(values) == batchRows || i+1 == hi {
+					_, err = columns[column].WriteRowValues(values)
+					values = values[:0]
+				}
+			}
+			return err
+		})
+		if w.grouped += hi - lo; err == nil && w.grouped == w.groupRows {
+			w.grouped, err = 0, w.file.Flush()
+		}
+		if err != nil {
 			return err
 		}
 	}
-	return ctx.Err()
+	return nil
 }

@@ -32,7 +32,7 @@ func TestBarsComeBackUnchanged(t *testing.T) {
 		want, _, err := load.Bars(t.Context(), []string{testkit.WriteFile(t, "bars.csv", text)}, everything)
 		require.NoError(t, err, name)
 		var file bytes.Buffer
-		w := NewWriter(&file)
+		w := NewWriter(&file, 2)
 		require.NoError(t, cmp.Or(w.WriteBars(t.Context(), want), w.Close()), name)
 		got, _, err := load.Bars(t.Context(), []string{testkit.WriteFile(t, "bars.parquet", file.String())}, everything)
 		require.NoError(t, err, name)
@@ -47,7 +47,7 @@ func bookFile(t *testing.T) []byte {
 	book, _, err := load.Book(t.Context(), []string{testkit.WriteFile(t, "X.csv", bookText)}, load.Options{})
 	require.NoError(t, err)
 	var file bytes.Buffer
-	w := NewWriter(&file)
+	w := NewWriter(&file, 2)
 	require.NoError(t, cmp.Or(w.WriteBook(t.Context(), book), w.Close()))
 	return file.Bytes()
 }

@@ -3,6 +3,7 @@ package save
 import (
 	"cmp"
 	"context"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,9 +11,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"qtrade/internal/market"
+	"qtrade/internal/table/source"
 )
 
 // folder is the Draft of a folder with a file a symbol.
@@ -52,11 +53,11 @@ func (f *folder) occupants() ([]fs.DirEntry, error) {
 	return entries, err
 }
 
-// fileName spells a symbol so that it names a plain, visible file in the folder. The file holds the true symbol.
+// fileName spells a symbol so that it names a file that is read with the folder. The file holds the true symbol.
 func fileName(symbol string, format Format) string {
 	name := url.QueryEscape(symbol)
-	if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~") || !filepath.IsLocal(name) {
-		name = "_" + name
+	if !source.IsData(name+"."+string(format)) || !filepath.IsLocal(name) {
+		name = hex.EncodeToString([]byte(symbol))
 	}
 	return name + "." + string(format)
 }

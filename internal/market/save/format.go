@@ -79,7 +79,7 @@ func newEncoder(out io.Writer, format Format, workers int) (encoder, error) {
 	switch format {
 	case Parquet:
 		buffered := bufio.NewWriterSize(out, 1<<16)
-		return layered{parquetfile.NewWriter(buffered), buffered.Flush}, nil
+		return layered{parquetfile.NewWriter(buffered, workers), buffered.Flush}, nil
 	case Gzip:
 		compressor, err = gzip.NewWriterLevel(out, 2)
 	case Zstd:

@@ -100,7 +100,7 @@ func filesAt(pattern string) ([]string, error) {
 				return pathError(filepath.Join(match, name), err)
 			case entry.IsDir() && name != "." && isClutter(entry.Name()):
 				return fs.SkipDir
-			case !entry.IsDir() && isData(entry.Name()):
+			case !entry.IsDir() && IsData(entry.Name()):
 				files = append(files, filepath.Join(match, name))
 			}
 			return nil
@@ -158,7 +158,7 @@ func members(name string, file io.ReaderAt, size int64) ([]Input, error) {
 	for _, member := range archive.File {
 		// A text file beside a CSV file of the same name describes it.
 		stem, isText := strings.CutSuffix(member.Name, ".txt")
-		if isData(path.Base(member.Name)) && !member.FileInfo().IsDir() && (!isText || !names[stem+".csv"]) {
+		if IsData(path.Base(member.Name)) && !member.FileInfo().IsDir() && (!isText || !names[stem+".csv"]) {
 			inputs = append(inputs, Input{Path: name + "/" + member.Name, member: member})
 		}
 	}
@@ -196,7 +196,8 @@ func Stem(file string) string {
 	}
 }
 
-func isData(name string) bool { return Stem(name) != name && !isClutter(name) }
+// IsData reports whether a file of this name is read with its folder.
+func IsData(name string) bool { return Stem(name) != name && !isClutter(name) }
 
 func isClutter(name string) bool {
 	name = strings.ToLower(name)
@@ -216,7 +217,7 @@ func pathError(name string, err error) error {
 func Beside(stem string) Input {
 	entries, _ := os.ReadDir(filepath.Dir(stem)) // a folder that cannot be listed has none
 	for _, entry := range entries {
-		if isData(entry.Name()) && Stem(entry.Name()) == filepath.Base(stem) {
+		if IsData(entry.Name()) && Stem(entry.Name()) == filepath.Base(stem) {
 			if inputs, err := inputsIn(filepath.Join(filepath.Dir(stem), entry.Name()), nil); err == nil {
 				return inputs[0]
 			}
