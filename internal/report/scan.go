@@ -74,7 +74,7 @@ func LuckLines(r *scan.Result) []string {
 		skilled = fmt.Sprintf("The net returns of %s are", Counted(r.Significant, "symbol"))
 	}
 	return []string{
-		fmt.Sprintf("By luck alone, the best of %s over this span would have a Sharpe of about %s.",
+		fmt.Sprintf("By luck alone, the best of %s over their spans would have a Sharpe of about %s.",
 			Counted(r.Data.Symbols, "symbol"), Number(r.LuckySharpe, study.Ratio)),
 		skilled + " significantly above zero at 5%, allowing for the number tried. Best stretches are chosen in hindsight.",
 	}

@@ -67,7 +67,7 @@ func (p *Part) luckySharpe() metrics.Figure {
 	for i, e := range p.Entries {
 		years[i] = float64(e.Data.Days) / e.Data.PeriodsPerYear
 	}
-	return metrics.Figure(luck.ExpectedBestSharpe(len(years), 1/float64(metrics.Percentiles(years, 0.5)[0])))
+	return metrics.Figure(luck.ExpectedBestOfSpans(years))
 }
 
 func (p *Part) heading() study.Heading {
