@@ -131,7 +131,7 @@ func (v *validation) beatsShuffles() Reason {
 	asGood := int(math.Round(float64(v.PValue)*float64(v.Shuffles.Count+1))) - 1
 	detail := fmt.Sprintf("%d of %d shuffled markets did as well before costs (p = %s)", asGood, v.Shuffles.Count, chance(v.PValue))
 	if !v.Shuffles.Observed.Defined() {
-		detail = "the agent's equity never moved, so there is nothing to test"
+		detail = "the run has no gross Sharpe ratio to test, as when it never trades"
 	}
 	if p := v.Shuffles.CostFreeP; float64(p) <= max(secondLevel, 1/float64(v.Shuffles.Count+1)) {
 		detail = "the agent beats shuffled markets if it is charged nothing (p = %s), but not once it allows for costs (p = %s)"
