@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
+	"runtime/debug"
 
 	"qtrade/internal/report"
 	"qtrade/internal/report/sweepfile"
@@ -32,6 +34,11 @@ func (r *sweepRun) run(ctx context.Context, printer report.Printer) (err error) 
 		if r.manifest, err = sweepfile.Describe(r.study, f.shard.Shard, version()); err != nil {
 			return err
 		}
+	}
+	// By default, garbage piles up to the size of the data. That holds no pointers, so collecting more often costs little.
+	const manyRuns, gcPercent = 2000, 25
+	if r.total() > manyRuns && os.Getenv("GOGC") == "" {
+		defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 	}
 	r.warnNow(r.study.Warnings)
 	if r.file != nil {

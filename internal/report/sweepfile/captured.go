@@ -46,12 +46,29 @@ func (s *Shards) orderCaptured(ctx context.Context) error {
 		}
 		first = cmp.Or(first, err)
 	}
-	return cmp.Or(ctx.Err(), s.checkNumbers(numbers), fmt.Errorf("a shard is missing, incomplete or foreign: %w", first))
+	return cmp.Or(ctx.Err(), s.checkNumbers(numbers), fmt.Errorf("a shard is missing, incomplete or foreign: %w%s", first, s.suspect()))
+}
+
+func (s *Shards) filled() []*part {
+	return slices.DeleteFunc(slices.Clone(s.parts), func(p *part) bool { return p.first == nil })
+}
+
+// suspect names the one file, if there is one, that has its own value of a setting that no file sweeps.
+func (s *Shards) suspect() string {
+	filled := s.filled()
+	for i, column := range settingColumns(settings.Strategy(filled[0].first[0])) {
+		usual := commonest(filled, func(p *part) string { return p.first[i] })
+		odd := slices.DeleteFunc(slices.Clone(filled), func(p *part) bool { return !p.varies[i] && p.first[i] == usual.first[i] })
+		if len(odd) == 1 && !odd[0].varies[i] {
+			return fmt.Sprintf("; %s alone has %s %s, where %s has %s", odd[0].path, column, odd[0].first[i], usual.path, usual.first[i])
+		}
+	}
+	return ""
 }
 
 // checkCaptured finds the faults that show in one file, or in its first row.
 func (s *Shards) checkCaptured() error {
-	filled := slices.DeleteFunc(slices.Clone(s.parts), func(p *part) bool { return p.first == nil })
+	filled := s.filled()
 	if len(filled) == 0 {
 		return errors.New("the shards have no rows")
 	}

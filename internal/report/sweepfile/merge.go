@@ -37,7 +37,9 @@ type part struct {
 	format   report.Format
 	rows     int
 	torn     bool
-	first    []string
+	// first is its first row, and varies marks the columns in which a later one differs.
+	first  []string
+	varies []bool
 }
 
 // Gather checks that some files, in any order, are the shards of one sweep. Its error names every one that is not.
@@ -82,7 +84,10 @@ func survey(ctx context.Context, path string) (*part, error) {
 	p := &part{path: path, manifest: r.manifest}
 	p.torn, err = r.each(ctx, func(e Entry) error {
 		if p.first == nil {
-			p.first = e.Record
+			p.first, p.varies = e.Record, make([]bool, len(e.Record))
+		}
+		for i, value := range e.Record {
+			p.varies[i] = p.varies[i] || value != p.first[i]
 		}
 		return nil
 	})
