@@ -13,7 +13,7 @@ import (
 // Comparison is several backtests side by side.
 type Comparison struct {
 	Schema int `json:"schema"`
-	// Differing has the keys of the settings on which runs that have them disagree.
+	// Differing has the keys of the settings on which runs of one kind, bars or book, disagree.
 	Differing []string   `json:"differing"`
 	Warnings  []string   `json:"warnings"`
 	Runs      []NamedRun `json:"runs"`
@@ -27,16 +27,17 @@ type NamedRun struct {
 
 // Compare sets runs side by side, in the order given.
 func Compare(runs []NamedRun) *Comparison {
-	c := &Comparison{Schema: study.Schema, Differing: []string{}, Runs: runs}
-	c.addDiffering(c.OnBars())
-	c.addDiffering(c.OnBook())
+	c := &Comparison{Schema: study.Schema, Runs: runs}
+	c.Differing = append(differing(c.OnBars()), differing(c.OnBook())...)
+	slices.Sort(c.Differing)
+	c.Differing = slices.Compact(c.Differing)
 	c.Warnings = append(c.Gather(func(h *study.Heading) []string { return h.Warnings }), c.Caveats()...)
 	return c
 }
 
-// addDiffering takes runs of one kind, since a name such as alpha means another thing on a book.
-func (c *Comparison) addDiffering(runs []NamedRun) {
-	first := map[string]string{}
+// differing takes runs of one kind, since a name such as alpha means another thing on a book.
+func differing(runs []NamedRun) []string {
+	keys, first := []string{}, map[string]string{}
 	for _, run := range runs {
 		for _, value := range run.Config.Values() {
 			if value.ClassicOnly && run.Config.Agent != settings.Classic {
@@ -44,11 +45,12 @@ func (c *Comparison) addDiffering(runs []NamedRun) {
 			}
 			if text, seen := first[value.Key()]; !seen {
 				first[value.Key()] = value.Text
-			} else if text != value.Text && !slices.Contains(c.Differing, value.Key()) {
-				c.Differing = append(c.Differing, value.Key())
+			} else if text != value.Text && !slices.Contains(keys, value.Key()) {
+				keys = append(keys, value.Key())
 			}
 		}
 	}
+	return keys
 }
 
 // Caveats returns the warnings that concern the comparison and no one run.
@@ -146,7 +148,12 @@ func (c *Comparison) settingsTable() *Table {
 	if len(c.Differing) > 0 {
 		t.Header = append(t.Header, "Settings that differ")
 	}
+	onBars, onBook := differing(c.OnBars()), differing(c.OnBook())
 	for _, run := range c.Runs {
+		keys := onBars
+		if run.OnBook != nil {
+			keys = onBook
+		}
 		data := subjectLine(&run.Data)
 		if run.Data.Synthetic {
 			data += ", synthetic"
@@ -156,7 +163,7 @@ func (c *Comparison) settingsTable() *Table {
 		}
 		var terms []string
 		for _, value := range run.Config.Values() {
-			if value.Text != "" && slices.Contains(c.Differing, value.Key()) {
+			if value.Text != "" && slices.Contains(keys, value.Key()) {
 				terms = append(terms, value.Name+" "+value.Text)
 			}
 		}

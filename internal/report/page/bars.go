@@ -15,6 +15,9 @@ import (
 
 func (p *Page) addBars(b *study.Backtest) {
 	days, hold := daily(b.Days), "Hold "+b.Data.Benchmark
+	if ruin := slices.IndexFunc(days, func(d study.Day) bool { return d.Net == 0 }); ruin >= 0 {
+		p.Verdict = &verdict{"Ruined", report.Loss, fmt.Sprintf("The account lost everything on %v. Ratios such as Sharpe do not show that.", days[ruin].Date)}
+	}
 	p.Tiles = tilesOf(study.Pick(study.AccountParts, "total_return", "annual_return", "sharpe", "max_drawdown", "alpha", "beta"),
 		&b.Net.Account, "gross", &b.Gross.Account)
 	p.add("Performance", equityBlock(b, hold), plotted("Drawdown", days.chart(percentAxis(),
@@ -29,11 +32,7 @@ func (p *Page) addBars(b *study.Backtest) {
 	p.add("Risk", append(rollingBlocks(b),
 		half(plotted("Net return of each period", histogram("Periods", percentAxis(), metrics.Returns(days.column(net))))),
 		half(plotted("Net against benchmark, by month", monthsChart(days))))...)
-	exposure := days.column(func(d *study.Day) metrics.Figure { return d.Exposure })
-	traded := days.column(func(d *study.Day) metrics.Figure { return d.Traded })
-	p.add("Trading",
-		half(plotted("Exposure", days.chart(percentAxis(), days[1:].series("Exposure", steps, netColour, exposure[1:])), "Long plus short value over equity, at each day's end.")),
-		half(plotted("Turnover", days.chart(percentAxis(), days[1:].series("Traded", area, netColour, traded[1:])), "Value traded each day over equity.")))
+	p.add("Trading", tradingBlocks(days)...)
 	p.add("Policy through time", policyBlocks(b)...)
 }
 
@@ -55,11 +54,8 @@ func equityBlock(b *study.Backtest, hold string) block {
 		newSeries("Net over seeds, 5th to 95th percentile", band, netColour, len(days), func(i int) point {
 			return point{float64(days[i].Date), float64(days[i].Low), float64(days[i].High)}
 		}).joined())
-	note := fmt.Sprintf("Net is after costs and gross is the same decisions without them, both with seed %d.", b.Config.Seed)
-	if ruin := slices.IndexFunc(days, func(d study.Day) bool { return d.Net == 0 }); ruin >= 0 {
-		note += fmt.Sprintf(" The account was ruined on %v.", days[ruin].Date)
-	}
-	return plotted("Equity", asEquity(c, b.Config.Capital), note)
+	return plotted("Equity", asEquity(c, b.Config.Capital),
+		fmt.Sprintf("Net is after costs and gross is the same decisions without them, both with seed %d.", b.Config.Seed))
 }
 
 // figuresTable adds to the terminal's table what a page has room for.
@@ -115,7 +111,7 @@ func monthsTable(b *study.Backtest) *report.Table {
 		sizes[i] = math.Abs(float64(month.Net))
 	}
 	// One wild month should not wash out the rest.
-	full := metrics.Percentiles(sizes, 0.95)[0]
+	full := min(metrics.Percentiles(sizes, 0.95)[0], 0.5)
 	for _, year := range b.Years {
 		row := make([]report.Cell, len(t.Header))
 		row[0], row[len(row)-1] = report.Words(strconv.Itoa(year.Year)), report.Signed(year.Net, study.Fraction)
@@ -134,6 +130,24 @@ func monthsChart(days daily) *chart {
 	return &chart{X: axis{Kind: numbers, Percent: true, Title: "Benchmark"}, Y: percentAxis(), Series: []series{
 		scatter("Net", netColour, len(months), func(i int) (x, y metrics.Figure) { return months[i].Benchmark, months[i].Net }),
 	}}
+}
+
+func tradingBlocks(days daily) []block {
+	const smoothed = 20
+	ends := days[1:] // the first point is only the capital
+	exposure := ends.column(func(d *study.Day) metrics.Figure { return d.Exposure })
+	traded, mean := ends.column(func(d *study.Day) metrics.Figure { return d.Traded }), make([]float64, len(ends))
+	for i := range traded {
+		latest := traded[max(i+1-smoothed, 0) : i+1]
+		for _, value := range latest {
+			mean[i] += value / float64(len(latest))
+		}
+	}
+	return []block{
+		half(plotted("Exposure", days.chart(percentAxis(), ends.series("Exposure", steps, netColour, exposure)), "Long plus short value over equity, at each day's end.")),
+		half(plotted("Turnover: value traded over equity", days.chart(percentAxis(),
+			ends.series("Each day", area, paleColour, traded), ends.series(fmt.Sprintf("Mean of the last %d", smoothed), line, netColour, mean)))),
+	}
 }
 
 func rollingBlocks(b *study.Backtest) []block {

@@ -165,7 +165,9 @@ func (s series) MarshalJSON() ([]byte, error) {
 			text = append(text, ',')
 		}
 		for k, value := range p[:width] {
-			if text = append(text, "[,,"[k]); metrics.Figure(value).Defined() {
+			if text = append(text, "[,,"[k]); value == 0 {
+				text = append(text, '0') // never -0
+			} else if metrics.Figure(value).Defined() {
 				text = strconv.AppendFloat(text, value, 'g', 7, 64)
 			} else {
 				text = append(text, "null"...)
@@ -174,6 +176,11 @@ func (s series) MarshalJSON() ([]byte, error) {
 		text = append(text, ']')
 	}
 	return append(text, "]}"...), err
+}
+
+// HasLegend reports whether there are series to tell apart.
+func (c *chart) HasLegend() bool {
+	return len(slices.DeleteFunc(slices.Clone(c.Series), func(s series) bool { return s.Unlisted })) > 1
 }
 
 // The most points that a line keeps, which is over twenty years of days, and that a chart's lines keep between them.

@@ -73,8 +73,8 @@ func growthOf(run report.NamedRun, of func(*study.Day) metrics.Figure) []float64
 }
 
 func bookComparison(runs []report.NamedRun) []block {
-	runs, note := overlaid(runs)
 	slices.SortStableFunc(runs, func(a, b report.NamedRun) int { return a.Config.Levels - b.Config.Levels })
+	drawn, note := overlaid(runs)
 	var (
 		learning            = &chart{X: axis{Kind: numbers, Title: "Episode", Whole: true}, Y: numberAxis()}
 		trained, held, base []estimate
@@ -87,7 +87,9 @@ func bookComparison(runs []report.NamedRun) []block {
 			label += ": " + run.Name
 		}
 		labels = append(labels, label)
-		learning.Series = append(learning.Series, averageReward(fmt.Sprintf("%s, K = %d", run.Name, run.Config.Levels), nthColour(i), run.Record.Curve))
+		if i < len(drawn) {
+			learning.Series = append(learning.Series, averageReward(fmt.Sprintf("%s, K = %d", run.Name, run.Config.Levels), nthColour(i), run.Record.Curve))
+		}
 		if run.Train != nil {
 			trained = append(trained, withError(i, run.Train.FinalReward, run.Train.Stderr))
 		}
@@ -98,10 +100,10 @@ func bookComparison(runs []report.NamedRun) []block {
 	x := nameAxis("Levels of the book, K", labels)
 	const bounds = "Means over seeds, give or take one standard error."
 	return []block{
-		half(plotted("Final training reward by K", &chart{X: x, Y: numberAxis(), Series: estimates("Agent", "Its error", netColour, trained)}, bounds+note)),
+		half(plotted("Final training reward by K", &chart{X: x, Y: numberAxis(), Series: estimates("Agent", "One standard error", netColour, trained)}, bounds)),
 		half(plotted("Held-out profit by K", &chart{X: x, Y: numberAxis(),
-			Series: append(estimates("Agent", "Its error", netColour, held), estimates("Random and hold", "Its error", benchmarkColour, base)...)}, bounds)),
-		plotted("Reward by training episode", learning, "The mean of the last 20 episodes, with each run's first seed."),
+			Series: append(estimates("Agent", "One standard error", netColour, held), estimates("Random and hold", "One standard error", benchmarkColour, base)...)}, bounds)),
+		plotted("Reward by training episode", learning, "The mean of the last 20 episodes, with each run's first seed."+note),
 	}
 }
 
@@ -115,9 +117,19 @@ func withError(at int, value, stderr metrics.Figure) estimate {
 	return estimate{at, value, value - stderr, value + stderr}
 }
 
+// estimates returns dots with whiskers or, where those would crowd, a line in a band.
 func estimates(name, spread string, c colour, list []estimate) []series {
-	bounds := newSeries(spread, whiskers, c, len(list), func(i int) point {
-		return point{float64(list[i].at), float64(list[i].low), float64(list[i].high)}
-	}).joined()
-	return []series{newSeries(name, dots, c, len(list), func(i int) point { return point{float64(list[i].at), float64(list[i].value)} }), bounds}
+	const mostDots = 20
+	value, bounds := dots, whiskers
+	if len(list) > mostDots {
+		value, bounds = line, band
+	}
+	both := []series{
+		newSeries(name, value, c, len(list), func(i int) point { return point{float64(list[i].at), float64(list[i].value)} }),
+		newSeries(spread, bounds, c, len(list), func(i int) point {
+			return point{float64(list[i].at), float64(list[i].low), float64(list[i].high)}
+		}).joined(),
+	}
+	both[1].Unlisted = true
+	return both
 }

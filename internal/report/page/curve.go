@@ -117,22 +117,23 @@ func rolling(curve, benchmark []float64, window int, perYear float64) (sharpe, b
 }
 
 // histogram counts the defined values in bins of a round width, which reach as far as any mark.
+// One is centred on zero, so that a day in cash is not counted as a gain.
 func histogram(name string, x axis, values []float64, marks ...mark) *chart {
 	values = slices.DeleteFunc(slices.Clone(values), func(x float64) bool { return !metrics.Figure(x).Defined() })
 	s := series{Name: name, Shape: bars, Colour: netColour}
 	if len(values) > 0 {
 		low, high := slices.Min(values), slices.Max(values)
-		width := cmp.Or(high-low, math.Abs(low), 1) / min(2*math.Sqrt(float64(len(values))), 60)
+		width := cmp.Or(high-low, math.Abs(low), 1) / min(3*math.Sqrt(float64(len(values))), 80)
 		for _, m := range marks {
 			low, high = min(low, float64(m.X)), max(high, float64(m.X))
 		}
 		width = roundWidth(max(width, (high-low)/150))
-		first := math.Floor(low / width)
-		for i := range int(math.Floor(high/width)-first) + 1 {
-			s.Points = append(s.Points, point{(first + float64(i) + 0.5) * width})
+		first := math.Round(low / width)
+		for i := range int(math.Round(high/width)-first) + 1 {
+			s.Points = append(s.Points, point{(first + float64(i)) * width})
 		}
 		for _, x := range values {
-			s.Points[int(math.Floor(x/width)-first)][1]++
+			s.Points[int(math.Round(x/width)-first)][1]++
 		}
 	}
 	return &chart{X: x, Y: axis{Kind: numbers, Whole: true}, Series: []series{s}, Marks: marks}

@@ -25,7 +25,11 @@ func policyBlocks(b *study.Backtest) []block {
 
 // stanceBlocks gives shares of the latest decisions, since a day may have only one.
 func stanceBlocks(b *study.Backtest) []block {
-	const latest = 100
+	total := 0
+	for _, day := range b.Stances {
+		total += day.Decisions
+	}
+	latest := max(100, total/200)
 	share := func(name string, c colour, count func(*study.Stance) int) series {
 		first, part, whole := 0, 0, 0
 		return newSeries(name, line, c, len(b.Stances), func(i int) point {
@@ -39,7 +43,7 @@ func stanceBlocks(b *study.Backtest) []block {
 	shares := func(list ...series) *chart {
 		return overTime(b.Data.From, b.Data.To, axis{Kind: numbers, Percent: true, Range: []float64{0, 1}}, list...)
 	}
-	note := fmt.Sprintf("Shares of each day's greedy decisions, with earlier days' to make up %d.", latest)
+	note := fmt.Sprintf("Shares of the last %s greedy decisions, in whole days.", report.Whole(latest))
 	return []block{
 		half(plotted("Against or with the last move", shares(
 			share("Mean reversion", netColour, func(s *study.Stance) int { return s.Fades }),

@@ -62,12 +62,12 @@ func profileBlock(r *sweep.Result, p *sweep.Pivot, metric int) block {
 		list = append(list, withError(i, row[0].Mean(), row[0].SD()))
 	}
 	c := &chart{X: nameAxis(p.Down.Name, p.Down.Values), Y: valueAxis(r.Metrics[metric].Unit), Series: estimates("Mean", "One standard deviation", netColour, list)}
-	return half(plotted(report.PivotHeading(r, p, metric), c, pooledNote(r, p)...))
+	return half(plotted(report.PivotHeading(r, p, metric), c, pooledNote(r, p, ", give or take one standard deviation")...))
 }
 
-func pooledNote(r *sweep.Result, p *sweep.Pivot) []string {
+func pooledNote(r *sweep.Result, p *sweep.Pivot, ending string) []string {
 	if pooled := report.PooledOver(r, p); pooled != "" {
-		return []string{"Means over " + pooled + "."}
+		return []string{"Means over " + pooled + ending + "."}
 	}
 	return nil
 }
@@ -77,25 +77,22 @@ func heatBlock(r *sweep.Result, metric int) block {
 	const mostDown, mostAcross, acrossInHalf = 25, 12, 5
 	const palest = 0.01
 	p := r.Pivot
-	heading, notes := report.PivotHeading(r, p, metric), pooledNote(r, p)
+	heading, notes := report.PivotHeading(r, p, metric), pooledNote(r, p, ", with the standard deviation in brackets")
 	if len(p.Down.Values) > mostDown || len(p.Across.Values) > mostAcross {
-		return half(heatPicture(heading, p, r.Metrics[metric], p.Cells[metric], notes))
+		return half(heatPicture(heading, p, r.Metrics[metric], p.Cells[metric], pooledNote(r, p, "")))
 	}
 	t := report.PivotTable(r, p, metric)
 	var means []float64
 	for _, stat := range slices.Concat(p.Cells[metric]...) {
 		means = append(means, float64(stat.Mean()))
 	}
-	nearest, furthest := shadeRange(means)
+	nearest, furthest := shadeRange(r.Metrics[metric], means)
 	for i, row := range t.Rows {
 		for k := range row[1:] {
 			if cell := &row[k+1]; cell.Shade != 0 {
 				cell.Shade = math.Copysign(max((math.Abs(means[i*len(row[1:])+k])-nearest)/(furthest-nearest), palest), cell.Shade)
 			}
 		}
-	}
-	if notes != nil {
-		notes[0] += " The standard deviation is in brackets."
 	}
 	b := tabled(heading, t, notes...)
 	b.Half = len(p.Across.Values) <= acrossInHalf-len(notes)
@@ -104,9 +101,12 @@ func heatBlock(r *sweep.Result, metric int) block {
 
 // shadeRange returns the sizes that take the palest and the strongest shade. Values that all have one sign
 // use all of that sign's shades, since they would otherwise look alike.
-func shadeRange(values []float64) (nearest, furthest float64) {
+func shadeRange(m study.Measure, values []float64) (nearest, furthest float64) {
 	ends := metrics.Percentiles(values, 0, 1)
 	low, high := float64(ends[0]), float64(ends[1])
+	if strings.HasSuffix(m.Name, "beta") {
+		return 0, max(1, -low, high) // a beta near zero should look it
+	}
 	if low*high > 0 && low != high {
 		nearest = min(math.Abs(low), math.Abs(high))
 	}
@@ -140,7 +140,7 @@ func heatPicture(heading string, p *sweep.Pivot, m study.Measure, table [][]swee
 		}
 	}
 	c := &chart{X: across.axis, Y: down.axis, Shade: new(valueAxis(m.Unit)), Height: tall, Series: list}
-	nearest, furthest := shadeRange(sums)
+	nearest, furthest := shadeRange(m, sums)
 	c.Shade.Range = []float64{nearest, furthest}
 	ends := metrics.Percentiles(sums, 0, 1)
 	notes = append(notes, fmt.Sprintf("From %s to %s; a stronger colour is further from zero.", report.Number(ends[0], m.Unit), report.Number(ends[1], m.Unit)))

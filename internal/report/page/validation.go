@@ -29,7 +29,7 @@ func Validation(r *validate.Result, origin saved.Origin) *Page {
 		walk.Chart = walkChart(r.WalkForward.Curve, profit, r.Strategy)
 	}
 	p.add("Choosing settings", block{Part: parts.Grid}, walk)
-	p.add("Audit", block{Part: parts.Audit})
+	p.add(parts.Audit.Heading, tabled("", nil, parts.Audit.Lines...))
 	return p
 }
 

@@ -19,7 +19,7 @@ function format(axis, value, short) {
   const extreme = size >= 1e12 || (size > 0 && size < 1e-4);
   return value.toLocaleString("en", {
     style: axis.percent ? "percent" : "decimal",
-    notation: extreme ? "scientific" : short && size >= 1e5 ? "compact" : "standard",
+    notation: extreme ? "scientific" : short && size >= 1e6 ? "compact" : "standard",
     maximumSignificantDigits: extreme ? 3 : size < 1000 && (axis.percent || size < 1) ? 4 : 7,
   });
 }
@@ -32,7 +32,7 @@ function axisOption(axis, upright) {
     axisLine: { show: !upright, onZero: false, lineStyle: { color: colour("rule") } }, axisTick: { show: false },
     splitLine: { show: upright && axis.kind !== "names", lineStyle: { color: colour("faint") } },
   };
-  if (axis.kind === "dates") return { ...common, type: "time", minInterval: day, axisLabel: label };
+  if (axis.kind === "dates") return { ...common, type: "time", minInterval: day, axisLabel: { ...label, formatter: { month: "{MMM} {yyyy}", day: "{d} {MMM}" } } };
   if (axis.kind === "names") {
     const axisLabel = upright ? { ...label, interval: axis.title ? "auto" : 0, width: 110, overflow: "truncate" } : label;
     return { ...common, type: "category", data: axis.names, inverse: upright, axisLabel };
@@ -80,7 +80,7 @@ function seriesOption(chart, series) {
   const data = chart.y.log ? series.points.filter(onLog) : series.points, custom = customShape(chart, series, data);
   if (custom) return { type: "custom", data, clip: true, progressive: 0, encode: { x: custom.x, y: custom.y }, renderItem: custom.draw };
   if (series.shape === "bars") return { type: "bar", data, color, barMaxWidth: 36, barCategoryGap: "20%", barGap: "8%" };
-  if (series.shape === "dots") return { type: "line", data, color, symbol: "circle", symbolSize: 7, lineStyle: { width: 0 }, itemStyle: { opacity: 0.7 } };
+  if (series.shape === "dots") return { type: "line", data, color, symbol: "circle", symbolSize: 7, showAllSymbol: true, lineStyle: { width: 0 }, itemStyle: { opacity: 0.7 } };
   return {
     type: "line", data, color, step: series.shape === "steps" && "end", symbol: "circle", symbolSize: 5, showSymbol: data.length <= 20,
     lineStyle: { width: series.shape === "line" ? 1.5 : 1 }, emphasis: { disabled: true }, z: series.colour === "net" ? 4 : 3,
@@ -108,7 +108,7 @@ function tooltip(chart, hit) {
       [place, values] = [values[0], (chart.x.kind === "dates" ? [point[0], point[2]] : [point[2]]).map((x) => format(chart.x, x))];
     }
     if (!tip.firstChild) tip.append(element("place", place));
-    tip.append(element("entry", element(`swatch ${series.colour}`), series.name, element("value", values.join(" to "))));
+    tip.append(element("entry", element(`swatch ${series.colour} ${series.shape}`), series.name, element("value", values.join(" to "))));
   }
   return tip;
 }
@@ -124,7 +124,7 @@ function option(chart, hidden) {
   const ink = colour("ink"), fromZero = chart.series.some((s) => ["bars", "area", "steps", "ticks"].includes(s.shape));
   // The marks' own series has no symbols, and only stretches the axis as far as them.
   series.push({ type: "line", data: chart.marks?.map((mark) => [mark.x, 0]), symbol: "none", tooltip: { show: false }, markLine: {
-    silent: true, symbol: "none", lineStyle: { color: ink, width: 1.5 }, z: 9,
+    silent: true, symbol: "none", precision: 20, lineStyle: { color: ink, width: 1.5 }, z: 9,
     data: (chart.marks ?? []).map((mark) => ({ xAxis: mark.x, label: { color: ink, fontWeight: "bold", position: chart.y.kind === "names" ? "start" : "end", formatter: () => mark.name } })),
   } });
   return {

@@ -1,0 +1,155 @@
+package cli_test
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"qtrade/internal/report"
+	"qtrade/internal/testkit"
+)
+
+// pageOf runs a command with --html, and returns the page's path.
+func pageOf(t testing.TB, line string, more ...string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "page.html")
+	run(t, line, append(more, "--html", path)...)
+	return path
+}
+
+// quickPages has a short run of each command that writes a page.
+var quickPages = []string{
+	"backtest " + quick["meanrev"],
+	"sweep --alpha 0.1,0.3 --epsilon 0,0.1 " + quick["meanrev"],
+	"scan --to 2015-01-16",
+	"validate --shuffles 19 " + quick["meanrev"],
+}
+
+func TestReportRowsAreThoseOfTheBacktests(t *testing.T) {
+	dirs := []string{save(t, quick["meanrev"]), save(t, quick["orderbook"]), save(t, quick["technical"])}
+	rows := runCSV(t, "report", dirs...)
+	for i, strategy := range []string{"meanrev", "orderbook", "technical"} {
+		want := runCSV(t, "backtest "+quick[strategy])[0]
+		want["run"] = dirs[i]
+		assert.Equal(t, []record{want}, runCSV(t, "report", dirs[i]))
+		unset := func(_, text string) bool { return text == "" }
+		maps.DeleteFunc(want, unset)
+		maps.DeleteFunc(rows[i], unset)
+		assert.Equal(t, want, rows[i], "among other strategies")
+	}
+	for _, format := range []string{"table", "markdown"} {
+		done := execute("", "report --format "+format, dirs...)
+		assert.Contains(t, done.stdout, "Return and beta")
+		assert.Contains(t, done.stdout, "Held out")
+		assert.Contains(t, done.stdout, "synthetic")
+		assert.Contains(t, done.stderr, "not like for like")
+	}
+}
+
+func TestReportNamesTheSettingsThatDiffer(t *testing.T) {
+	dirs := []string{save(t, quick["meanrev"]), save(t, quick["meanrev"]+" --alpha 0.1 --cost-bps 2")}
+	c := runJSON[report.Comparison](t, "report", dirs...)
+	assert.Equal(t, []string{"alpha", "cost_bps"}, c.Differing)
+	assert.Equal(t, dirs[1], c.Runs[1].Name)
+	assert.Equal(t, 0.1, c.Runs[1].Config.Alpha)
+	done := execute("", "report", dirs...)
+	assert.Contains(t, done.stdout, "alpha 0.1, cost-bps 2\n")
+	assert.NotContains(t, done.stderr, "like for like")
+
+	assert.Equal(t, 2, execute("", "report").code)
+	assert.Contains(t, execute("", "report", dirs[0], t.TempDir()).stderr, "not a saved run")
+}
+
+func TestSavedRunGivesTheBacktestsPage(t *testing.T) {
+	for strategy, flags := range quick {
+		dir := filepath.Join(t.TempDir(), "run")
+		direct := filepath.Join(dir, "page.html")
+		run(t, "backtest "+flags, "--out", dir, "--html", direct)
+		text := textOf(t, direct)
+		assert.True(t, text == textOf(t, pageOf(t, "report", dir)), strategy)
+		assert.Equal(t, 1, strings.Count(text, "real market"), "the label stands for the warning")
+	}
+}
+
+func TestPageRepeatsAndChangesNoOutput(t *testing.T) {
+	for _, line := range quickPages {
+		path := pageOf(t, line)
+		first := textOf(t, path)
+		assert.Equal(t, run(t, line), run(t, line, "--html", path), line)
+		assert.True(t, first == textOf(t, path), line)
+	}
+}
+
+func TestPageRecordsItsDataAndQuotesItsCommand(t *testing.T) {
+	t.Chdir(filepath.Dir(generated(t, "it's $HOME.csv", "--kind minute --days 3")))
+	for _, line := range []string{"backtest", "sweep", "scan", "validate --shuffles 19"} {
+		text := textOf(t, pageOf(t, line+" --strategy technical --seeds 1 --data", "it's $HOME.csv"))
+		assert.Regexp(t, "xxh3-128:[0-9a-f]{32}", text, line)
+		assert.Contains(t, text, `--data &#39;it&#39;&#34;&#39;&#34;&#39;s $HOME.csv&#39; --html`, line)
+	}
+}
+
+func TestPageLabelsWhatFlatters(t *testing.T) {
+	const label = `<p class="label">In-sample`
+	model := save(t, quick["technical"])
+	assert.NotContains(t, textOf(t, pageOf(t, "report", model)), label)
+	assert.Contains(t, textOf(t, pageOf(t, "backtest --freeze --to 2015-02-27 --seeds 1 --model", model)), label)
+	assert.Contains(t, textOf(t, pageOf(t, "backtest "+quick["orderbook"]+" --train-fraction 1")), label)
+	assert.Contains(t, textOf(t, pageOf(t, "backtest --gross 100 --epsilon 1 "+quick["meanrev"])), "<strong>Ruined</strong>")
+}
+
+func TestBadPagePathFailsBeforeTheRun(t *testing.T) {
+	mine := testkit.WriteFile(t, "prices.csv", "mine")
+	folder := filepath.Dir(mine)
+	for _, line := range append([]string{"report missing"}, quickPages...) {
+		if !strings.HasPrefix(line, "report") {
+			line += " --data missing.csv"
+		}
+		for _, path := range []string{mine, folder, filepath.Join(folder, "none", "page.html"), filepath.Join(mine, "page.html")} {
+			done := execute("", line, "--html", path)
+			assert.Equal(t, 1, done.code)
+			assert.Contains(t, done.stderr, "qtrade: --html: ", line)
+		}
+		assert.Equal(t, 1, execute("", line, "--html", filepath.Join(folder, "page.html")).code)
+		for _, path := range []string{"", "-"} {
+			assert.Equal(t, 2, execute("", line, "--html", path).code)
+		}
+	}
+	both := filepath.Join(folder, "both")
+	assert.Equal(t, 2, execute("", quickPages[1], "--html", both, "--out", both).code)
+	assert.Equal(t, 2, execute("", quickPages[1], "--html", both, "--shard", "0/2").code)
+	assert.Equal(t, "mine", textOf(t, mine))
+	left, err := os.ReadDir(folder)
+	require.NoError(t, err)
+	assert.Len(t, left, 1)
+}
+
+func TestStancesCountTheGreedyDecisions(t *testing.T) {
+	dir := save(t, "--strategy technical --lookback 1 --seeds 1 --to 2015-01-09")
+	want := map[string]int{}
+	for _, d := range parseCSV(t, textOf(t, dir, "decisions.csv")) {
+		if date := d["timestamp"][:10]; d["explored"] == "false" {
+			want[date+"decisions"]++
+			want[date+d["action"]+"s"]++
+			// States 0 to 2 come after a fall, and 6 to 8 after a rise.
+			if move := int(d.number(t, "state")) / 3; move != 1 && (move == 2) == (d["action"] == "buy") {
+				want[date+"follows"]++
+			} else if move != 1 {
+				want[date+"fades"]++
+			}
+		}
+	}
+	days := parseCSV(t, textOf(t, dir, "stances.csv"))
+	assert.Len(t, days, 5)
+	for _, day := range days {
+		for _, column := range []string{"decisions", "buys", "sells", "follows", "fades"} {
+			assert.Equal(t, strconv.Itoa(want[day["date"]+column]), day[column], column)
+		}
+	}
+}
