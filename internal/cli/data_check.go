@@ -38,7 +38,7 @@ func (a *app) checkCommand() *cobra.Command {
 		flags.StringVar(&f.draft, "draft-splits", "", "write a `file` for --splits with a guess at each large gap; - prints it in place of the report")
 		flags.BoolVar(&f.force, "force", false, "let --draft-splits replace a file")
 	})
-	f.fileFlags.declare(command)
+	f.declare(command)
 	group(command, dataGroup, func(flags *pflag.FlagSet) {
 		flags.StringVar(&f.Members, "members", "", "`file` of ticker,start_date,end_date, whose members should have prices")
 		flags.StringVar(&f.Benchmark, "benchmark", "", "`file` of bars whose dates are the trading days")

@@ -69,7 +69,9 @@ func symbolsPart(symbols []check.Symbol, flagged int, whole bool) Part {
 		for _, layout := range slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(layouts))), func(a, b string) int { return layouts[b] - layouts[a] }) {
 			counts = append(counts, fmt.Sprintf("%s %s", Whole(layouts[layout]), layout))
 		}
-		part.Lines = []string{"Layouts: " + study.Some(counts, 8) + ".", fmt.Sprintf("%s of the %s have findings. Those with most come first.", Whole(flagged), Whole(len(symbols)))}
+		if part.Lines = []string{"Layouts: " + study.Some(counts, 8) + "."}; flagged > 0 {
+			part.Lines = append(part.Lines, fmt.Sprintf("With findings: %s of %s. Those with most come first.", Whole(flagged), Whole(len(symbols))))
+		}
 		symbols = slices.SortedStableFunc(slices.Values(symbols), func(a, b check.Symbol) int { return b.Findings - a.Findings })[:checkSymbols]
 	}
 	for _, s := range symbols {

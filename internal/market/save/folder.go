@@ -27,7 +27,7 @@ type folder struct {
 
 func newFolder(t Target) (_ Draft, err error) {
 	f := &folder{Target: t}
-	if _, err := f.occupants(); err != nil {
+	if err := f.refuseTaken(); err != nil {
 		return nil, err
 	}
 	if f.staging, err = newStaging(t.Path); err != nil {
@@ -40,17 +40,16 @@ func newFolder(t Target) (_ Draft, err error) {
 	return f, nil
 }
 
-// occupants lists what is in the folder already, or refuses it.
-func (f *folder) occupants() ([]fs.DirEntry, error) {
+func (f *folder) refuseTaken() error {
 	entries, err := os.ReadDir(f.Path)
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == filepath.Base(f.staging.dir) })
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, nil
+		return nil
 	case err == nil && len(entries) > 0 && !f.Replace:
-		return nil, fmt.Errorf("%s is not empty: choose another folder, or replace the files of the same names with --force", f.Path)
+		return fmt.Errorf("%s is not empty: choose another folder, or replace the files of the same names with --force", f.Path)
 	}
-	return entries, err
+	return err
 }
 
 // fileName spells a symbol so that it names a file that is read with the folder. The file holds the true symbol.
@@ -108,7 +107,7 @@ func (f *folder) Commit() ([]string, error) {
 	if filepath.Dir(f.staging.dir) != f.staging.target {
 		return nil, os.Rename(f.staging.draft(), f.staging.target)
 	}
-	if _, err := f.occupants(); err != nil {
+	if err := f.refuseTaken(); err != nil {
 		return nil, err
 	}
 	made, err := os.ReadDir(f.staging.draft())
