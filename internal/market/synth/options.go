@@ -51,6 +51,7 @@ func (o PanelOptions) plan() plan {
 }
 
 // MinuteOptions describes minute bars, 390 each weekday from 2015-01-05 at 09:30, of independent symbols.
+// More than ten million start in 1970, so as to end before 2200, the last year that can be read back.
 type MinuteOptions struct {
 	Seed          int64
 	Symbols, Days int
@@ -130,6 +131,9 @@ func (s style) daily() bool { return s.barsPerDay == 1 }
 
 func (p plan) clock() market.Clock {
 	monday := market.NewDate(2015, time.January, 5).Start()
+	if p.bars > MaxMinuteBars/2 {
+		monday = market.NewDate(1970, time.January, 5).Start()
+	}
 	if !p.daily() {
 		monday += int64(9*time.Hour + 30*time.Minute)
 	}

@@ -54,7 +54,7 @@ func Noises() []Noise { return []Noise{IID, Drift, Clustered} }
 const (
 	MaxSymbols    = 100_000
 	MaxDailyBars  = 25_000
-	MaxMinuteBars = 10_000_000
+	MaxMinuteBars = 20_000_000
 	// MaxTotalBars bounds symbols times bars: about 70 GB as text.
 	MaxTotalBars = 1_000_000_000
 )
