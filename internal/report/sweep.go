@@ -170,5 +170,5 @@ func LuckLine(r *sweep.Result) string {
 		return "Deflated Sharpe of the winner: undefined, as its returns are too few or do not vary."
 	}
 	return fmt.Sprintf("Deflated Sharpe of the winner: %s. That is the confidence that its Sharpe of %s beats the %s that luck would give the best of %s.",
-		Number(l.Deflated, study.Ratio), Number(l.Sharpe, study.Ratio), Number(l.Hurdle, study.Ratio), Counted(r.Points, "point"))
+		Number(l.Deflated, study.Fraction), Number(l.Sharpe, study.Ratio), Number(l.Hurdle, study.Ratio), Counted(r.Points, "point"))
 }
