@@ -50,7 +50,9 @@ type Run struct {
 	Model *Model
 	// Curves keeps the equity curves. Detail keeps the model, the checkpoint and the events as well.
 	Curves, Detail bool
-	Recorder       Recorder
+	// Stances keeps those of a technical run.
+	Stances  bool
+	Recorder Recorder
 
 	// resume and decideLast are how Signal goes on from a checkpoint and treats the last bar as a decision.
 	// midDay says that this bar does not end its day.
@@ -83,6 +85,7 @@ func (r *Run) chance() float64 {
 // Result is what a run did.
 type Result struct {
 	Net, Gross Account
+	Stances    []Stance
 	// The rest is kept with Run.Detail.
 	Model      *Model
 	Checkpoint *Checkpoint

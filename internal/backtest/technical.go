@@ -36,14 +36,20 @@ func (m *Market) runTechnical(ctx context.Context, jobs []job) error {
 		desks = append(desks, d)
 	}
 	work := slab{tape: t, width: len(crew.deciders), answers: make([]sides, slabWords*len(crew.deciders))}
-	next := 0
+	next, pollsters := 0, newPollsters(desks)
+	decide := func(end int) {
+		work.decide(crew, next, end)
+		for _, p := range pollsters {
+			p.count(&work)
+		}
+	}
 	for day := m.firstDay; day <= m.lastDay; day++ {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		bar, _ := m.names[0].row(day)
 		for end := t.filledBy(bar); next < end; next += work.decisions {
-			work.decide(crew, next, end)
+			decide(end)
 			if closingFill(&shared.Settings) && t.fillBar(next+work.decisions-1) == bar {
 				work.fills--
 			}
@@ -59,7 +65,7 @@ func (m *Market) runTechnical(ctx context.Context, jobs []job) error {
 	}
 	// The last decisions have no fill, and still count for the record and the model.
 	for ; next < t.decisions; next += work.decisions {
-		work.decide(crew, next, t.decisions)
+		decide(t.decisions)
 	}
 	for _, d := range desks {
 		for i := range d.lanes {

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -73,6 +72,8 @@ func TestSavedRunGivesTheBacktestsPage(t *testing.T) {
 		run(t, "backtest "+flags, "--out", dir, "--html", direct)
 		text := textOf(t, direct)
 		assert.True(t, text == textOf(t, pageOf(t, "report", dir)), strategy)
+		charts := func(page string) string { return page[:strings.Index(page, "<footer>")] }
+		assert.True(t, charts(text) == charts(textOf(t, pageOf(t, "backtest "+flags))), "%s, unsaved", strategy)
 		assert.Equal(t, 1, strings.Count(text, "real market"), "the label stands for the warning")
 	}
 }
@@ -130,26 +131,23 @@ func TestBadPagePathFailsBeforeTheRun(t *testing.T) {
 	assert.Len(t, left, 1)
 }
 
-func TestStancesCountTheGreedyDecisions(t *testing.T) {
-	dir := save(t, "--strategy technical --lookback 1 --seeds 1 --to 2015-01-09")
-	want := map[string]int{}
-	for _, d := range parseCSV(t, textOf(t, dir, "decisions.csv")) {
-		if date := d["timestamp"][:10]; d["explored"] == "false" {
-			want[date+"decisions"]++
-			want[date+d["action"]+"s"]++
+func TestStancesCountTheDecisions(t *testing.T) {
+	for _, flags := range []string{"", "--delay 3 --flat-overnight", "--agent costaware", "--resample 1d"} {
+		dir := save(t, "--strategy technical --lookback 1 --seeds 1 --to 2015-02-27 "+flags)
+		want, got := map[string]int{}, map[string]int{}
+		for _, d := range parseCSV(t, textOf(t, dir, "decisions.csv")) {
 			// States 0 to 2 come after a fall, and 6 to 8 after a rise.
-			if move := int(d.number(t, "state")) / 3; move != 1 && (move == 2) == (d["action"] == "buy") {
-				want[date+"follows"]++
-			} else if move != 1 {
-				want[date+"fades"]++
+			side := map[string]int{"buy": 1, "sell": -1}[d["action"]]
+			along := side * (int(d.number(t, "state"))/3 - 1)
+			for column, n := range map[string]int{"decisions": 1, "buys": side, "sells": -side, "follows": along, "fades": -along} {
+				want[d["timestamp"][:10]+column] += max(n, 0)
 			}
 		}
-	}
-	days := parseCSV(t, textOf(t, dir, "stances.csv"))
-	assert.Len(t, days, 5)
-	for _, day := range days {
-		for _, column := range []string{"decisions", "buys", "sells", "follows", "fades"} {
-			assert.Equal(t, strconv.Itoa(want[day["date"]+column]), day[column], column)
+		for _, day := range parseCSV(t, textOf(t, dir, "stances.csv")) {
+			for _, column := range []string{"decisions", "buys", "sells", "follows", "fades"} {
+				got[day["date"]+column] = int(day.number(t, column))
+			}
 		}
+		assert.Equal(t, want, got, flags)
 	}
 }

@@ -24,7 +24,7 @@ type OnBars struct {
 	Days     []Day                  `json:"-"`
 	Timeline []backtest.DatedPolicy `json:"-"`
 	// Stances is technical's, and kept with Options.Charts.
-	Stances []Stance `json:"-"`
+	Stances []backtest.Stance `json:"-"`
 }
 
 // Figures is an account with the figures that need its whole curve.
@@ -71,11 +71,7 @@ func (s *Study) backtestBars(ctx context.Context, b *Backtest, o Options) error 
 	var (
 		spreader = NewSpreader(b.Strategy)
 		band     [][]float64
-		stances  []Stance
 	)
-	if o.Charts && b.Strategy == settings.Technical {
-		o.Recorder = countStances(&stances, b.Config.Lookback, o.Recorder)
-	}
 	// The search takes a core that a single run would leave idle.
 	suspects := make(chan []*suspect, 1)
 	go func() { suspects <- s.findSuspects(b.Config.Fill) }()
@@ -85,6 +81,7 @@ func (s *Study) backtestBars(ctx context.Context, b *Backtest, o Options) error 
 		case i >= seeds:
 			return lead.Baseline(rules[i-seeds])
 		case i == 0:
+			run.Stances = o.Charts
 			run.Curves, run.Detail, run.Recorder = true, o.Keep || b.Strategy != settings.Technical, o.Recorder
 		default:
 			run.Settings, run.Curves = b.Config.WithSeed(i), o.Charts && i < bandSeeds
@@ -105,7 +102,7 @@ func (s *Study) backtestBars(ctx context.Context, b *Backtest, o Options) error 
 		return nil
 	})
 	if err == nil {
-		b.Seeds, b.Stances = spreader.Spread(), stances
+		b.Seeds = spreader.Spread()
 		setBand(b.Days, band)
 		err = s.warnOfSuspects(ctx, b, lead, <-suspects)
 	}
@@ -129,7 +126,7 @@ func (b *Baselines) set(rule backtest.Rule, account *backtest.Account) {
 func (s *Study) setLead(b *Backtest, result *backtest.Result) {
 	b.OnBars = &OnBars{
 		Net: withTails(result.Net), Gross: withTails(result.Gross), Benchmark: withTails(s.Bars.BenchmarkAccount(&b.Config)),
-		Switches: result.Switches, Timeline: result.Policies,
+		Switches: result.Switches, Timeline: result.Policies, Stances: result.Stances,
 	}
 	b.Days = DaysOf(s.Bars.Dates, &b.Net.Account, &b.Gross.Account, &b.Benchmark.Account)
 	b.Years = yearsOf(b.Days)

@@ -30,7 +30,7 @@ func stanceBlocks(b *study.Backtest) []block {
 		total += day.Decisions
 	}
 	latest := max(100, total/200)
-	share := func(name string, c colour, count func(*study.Stance) int) series {
+	share := func(name string, c colour, count func(*backtest.Stance) int) series {
 		first, part, whole := 0, 0, 0
 		return newSeries(name, line, c, len(b.Stances), func(i int) point {
 			part, whole = part+count(&b.Stances[i]), whole+b.Stances[i].Decisions
@@ -43,14 +43,14 @@ func stanceBlocks(b *study.Backtest) []block {
 	shares := func(list ...series) *chart {
 		return overTime(b.Data.From, b.Data.To, axis{Kind: numbers, Percent: true, Range: []float64{0, 1}}, list...)
 	}
-	note := fmt.Sprintf("Shares of the last %s greedy decisions, in whole days.", report.Whole(latest))
+	note := fmt.Sprintf("Shares of the last %s decisions, in whole days.", report.Whole(latest))
 	return []block{
 		half(plotted("Against or with the last move", shares(
-			share("Mean reversion", netColour, func(s *study.Stance) int { return s.Fades }),
-			share("Momentum", grossColour, func(s *study.Stance) int { return s.Follows })), note)),
+			share("Mean reversion", netColour, func(s *backtest.Stance) int { return s.Fades }),
+			share("Momentum", grossColour, func(s *backtest.Stance) int { return s.Follows })), note)),
 		half(plotted("Long or short", shares(
-			share("Long", gainColour, func(s *study.Stance) int { return s.Buys }),
-			share("Short", lossColour, func(s *study.Stance) int { return s.Sells })), note)),
+			share("Long", gainColour, func(s *backtest.Stance) int { return s.Buys }),
+			share("Short", lossColour, func(s *backtest.Stance) int { return s.Sells })), note)),
 	}
 }
 
