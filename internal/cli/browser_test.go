@@ -67,7 +67,7 @@ func until[Item any](t *testing.T, stream iter.Seq2[Item, error], text func(Item
 }
 
 // inspect opens a page offline at the width of a phone, and fails on any message in the console or any request but the page's own.
-func inspect(t *testing.T, browser context.Context, path string) inspection {
+func inspect(browser context.Context, t *testing.T, path string) inspection {
 	t.Helper()
 	tab, stop := chromedp.NewContext(browser)
 	defer stop()
@@ -112,7 +112,7 @@ func TestPagesDrawOfflineAndKeepSymbolsAsText(t *testing.T) {
 		{"validate", pageOf(t, "validate --strategy technical --alpha 0.1,0.3 --folds 2 --seeds 2 --shuffles 19 --data", one), 3, markup, "Shuffled markets"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			found := inspect(t, browser, c.path)
+			found := inspect(browser, t, c.path)
 			assert.Equal(t, c.charts, found.Charts)
 			assert.Empty(t, found.Blank)
 			assert.Zero(t, found.Images)
