@@ -11,7 +11,7 @@ type Floats = NDArray[np.float64]
 type Integers = NDArray[np.int64]
 
 
-def kernel[F](*, inline: bool = False, fastmath: bool = False, parallel: bool = False) -> Callable[[F], F]:
+def kernel[F](*, inline: bool = False, fastmath: bool | set[str] = False, parallel: bool = False) -> Callable[[F], F]:
     """Compiles a function with no checks for division by zero, and keeps the result on disk."""
     when = "always" if inline else "never"
     decorator = numba.njit(cache=True, error_model="numpy", inline=when, fastmath=fastmath, parallel=parallel)

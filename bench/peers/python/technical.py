@@ -55,7 +55,7 @@ def equity(close: Floats, sides: Sides, day_ends: Integers) -> Floats:
     return curve
 
 
-@kernel(fastmath=True)
+@kernel(fastmath={"contract"})  # reordered sums would turn a tie in Q into a sale
 def step_together(close: Floats, states: States, day_ends: Integers, alphas: Floats, epsilons: Floats) -> Floats:
     """Returns the equity by day, epsilon and alpha. Epsilons share Q, and the loops over alphas are vectorised."""
     width = len(alphas)
