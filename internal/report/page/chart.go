@@ -46,13 +46,15 @@ const (
 )
 
 type axis struct {
-	Kind    axisKind  `json:"kind"`
-	Title   string    `json:"title,omitempty"`
-	Percent bool      `json:"percent,omitempty"`
-	Whole   bool      `json:"whole,omitempty"`
-	Log     bool      `json:"log,omitempty"`
-	Names   []string  `json:"names,omitempty"`
-	Range   []float64 `json:"range,omitempty"`
+	Kind    axisKind `json:"kind"`
+	Title   string   `json:"title,omitempty"`
+	Percent bool     `json:"percent,omitempty"`
+	Whole   bool     `json:"whole,omitempty"`
+	Log     bool     `json:"log,omitempty"`
+	// Floor, if set, is where a log scale ends.
+	Floor float64   `json:"floor,omitempty"`
+	Names []string  `json:"names,omitempty"`
+	Range []float64 `json:"range,omitempty"`
 }
 
 func numberAxis() axis  { return axis{Kind: numbers} }

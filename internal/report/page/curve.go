@@ -48,8 +48,13 @@ func asEquity(c *chart, start float64) *chart {
 // logIfSteep offers a log scale, and opens on it if a curve rises tenfold.
 func logIfSteep(c *chart, start float64) *chart {
 	c.OffersLog = true
+	// Costs can shrink an account by hundreds of powers of ten, which would flatten every other curve.
+	floor := start / 1000
 	for _, s := range c.Series {
 		c.Y.Log = c.Y.Log || slices.ContainsFunc(s.Points, func(p point) bool { return p[1] > 10*start })
+		if slices.ContainsFunc(s.Points, func(p point) bool { return p[1] > 0 && p[1] < floor }) {
+			c.Y.Floor = floor
+		}
 	}
 	return c
 }

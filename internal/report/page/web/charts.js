@@ -28,13 +28,13 @@ function format(axis, value, short) {
 function axisOption(axis, upright) {
   const label = { color: colour("muted"), hideOverlap: true };
   const common = {
-    name: axis.title, nameLocation: "middle", nameGap: upright ? 48 : 26, nameTextStyle: label, min: axis.range?.[0], max: axis.range?.[1],
+    name: axis.title, nameLocation: "middle", nameGap: upright ? 48 : 26, nameTextStyle: label, min: axis.log ? axis.floor : axis.range?.[0], max: axis.range?.[1],
     axisLine: { show: !upright, onZero: false, lineStyle: { color: colour("rule") } }, axisTick: { show: false },
     splitLine: { show: upright && axis.kind !== "names", lineStyle: { color: colour("faint") } },
   };
   if (axis.kind === "dates") return { ...common, type: "time", minInterval: day, axisLabel: { ...label, formatter: { month: "{MMM} {yyyy}", day: "{d} {MMM}" } } };
   if (axis.kind === "names") {
-    const axisLabel = upright ? { ...label, interval: axis.title ? "auto" : 0, width: 110, overflow: "truncate" } : label;
+    const axisLabel = upright ? { ...label, interval: axis.title ? Math.floor((axis.names?.length ?? 0) / 13) : 0, width: 110, overflow: "truncate" } : label;
     return { ...common, type: "category", data: axis.names, inverse: upright, axisLabel };
   }
   const formatter = (/** @type {number} */ value) => format(axis, axis.log ? Number(value.toPrecision(3)) : value, true);

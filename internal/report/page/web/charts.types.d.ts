@@ -1,6 +1,6 @@
 // What chart.go writes for each figure.
 
-/** A value is null where it is undefined. */
+/** An undefined value is null, which only format and ECharts meet. */
 type Point = number[];
 
 interface Axis {
@@ -9,6 +9,7 @@ interface Axis {
   percent?: boolean;
   whole?: boolean;
   log?: boolean;
+  floor?: number;
   names?: string[];
   range?: [number, number];
 }
