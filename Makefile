@@ -34,6 +34,8 @@ dist:
 
 # Tries the ways to install, and holds the portable code and other processors' builds to the usual build's results.
 check-dist:
+	GOOS=windows GOARCH=amd64 go vet -trimpath ./...
+	GOOS=darwin GOARCH=arm64 go vet -trimpath ./...
 	scripts/check-install
 	go test -trimpath -tags purego $$(git grep -l '^//go:build.*purego' -- '*.go' | xargs dirname | sort -u | sed 's|^|./|')
 	scripts/check-builds
