@@ -11,7 +11,10 @@ type crew struct {
 	tape     *tape
 	deciders []decider
 	known    map[deciderKey]int32
-	stretch  stretch
+	lottery  map[int64]*lottery
+	// mirror is the latest, which may have room for another alpha.
+	mirror  *mirror
+	stretch stretch
 }
 
 // role numbers one run's deciders.
@@ -29,11 +32,14 @@ type deciderKey struct {
 type sides struct{ short, flat uint64 }
 
 func (r role) short(answers []sides) uint64 {
-	greedy := answers[r.greedy].short
-	return greedy ^ (greedy^answers[r.random].short)&answers[r.explore].short
+	return choose(answers[r.greedy].short, answers[r.explore].short, answers[r.random].short)
 }
 
-func newCrew(t *tape) *crew { return &crew{tape: t, known: map[deciderKey]int32{}} }
+func choose(greedy, explore, random uint64) uint64 { return greedy ^ (greedy^random)&explore }
+
+func newCrew(t *tape) *crew {
+	return &crew{tape: t, known: map[deciderKey]int32{}, lottery: map[int64]*lottery{}}
+}
 
 func (c *crew) find(key deciderKey, create func() decider) int32 {
 	if _, ok := c.known[key]; !ok {
@@ -45,7 +51,12 @@ func (c *crew) find(key deciderKey, create func() decider) int32 {
 // hire returns a run's role, and its trader if it needs one of its own kind.
 func (c *crew) hire(r *Run) (role, *trader, error) {
 	explore := func(seed int64, chance float64) int32 {
-		return c.find(deciderKey{kind: "explore", seed: seed, number: chance}, func() decider { return exploreCoins(seed, chance) })
+		return c.find(deciderKey{kind: "explore", seed: seed, number: chance}, func() decider {
+			if c.lottery[seed] == nil {
+				c.lottery[seed] = exploreLottery(seed)
+			}
+			return newCoins(c.lottery[seed], chance)
+		})
 	}
 	if r.mirrors() {
 		random := c.find(deciderKey{kind: "sell", seed: r.Seed}, func() decider { return sellCoins(r.Seed) })
@@ -71,7 +82,12 @@ func (c *crew) greedy(r *Run) int32 {
 		return c.find(deciderKey{kind: "follower", number: float64(after)}, func() decider { return newFollower(c.tape.signs, after) })
 	}
 	return c.find(deciderKey{kind: "mirror", number: r.Alpha}, func() decider {
-		return &mirror{make(qlearn.Mirror, c.tape.signs.Len()), r.Alpha}
+		if c.mirror == nil || c.mirror.inUse == qlearn.MirrorWidth {
+			c.mirror = &mirror{Mirror: qlearn.NewMirror(c.tape.signs.Len())}
+		}
+		m := c.mirror
+		m.Alphas[m.inUse], m.inUse = r.Alpha, m.inUse+1
+		return &reflection{m, m.inUse - 1}
 	})
 }
 

@@ -1,8 +1,6 @@
 package backtest
 
 import (
-	"math/bits"
-
 	"qtrade/internal/portfolio"
 	"qtrade/internal/settings"
 )
@@ -14,9 +12,21 @@ type slab struct {
 	// answers has width entries for each portfolio.WordFills decisions.
 	answers []sides
 	width   int
+	// earlier has each decider's answer to the decision before the slab, in its lowest bit.
+	earlier []uint64
+}
+
+func newSlab(c *crew) *slab {
+	width := len(c.deciders)
+	return &slab{tape: c.tape, width: width, answers: make([]sides, slabWords*width), earlier: make([]uint64, width)}
 }
 
 func (s *slab) decide(c *crew, start, end int) {
+	if last := s.decisions - 1; last >= 0 {
+		for k, answer := range s.word(last) {
+			s.earlier[k] = answer.short >> (last % portfolio.WordFills)
+		}
+	}
 	s.start, s.decisions = start, min(end-start, slabWords*portfolio.WordFills)
 	s.fills = s.decisions
 	for done := 0; done < s.decisions; done += portfolio.WordFills {
@@ -31,14 +41,14 @@ func (s *slab) word(i int) []sides { return s.answers[i/portfolio.WordFills*s.wi
 // Which way a lane is filled depends on that lane alone, so a batch changes no digit of it.
 type desk struct {
 	deskKey
-	lanes []lane
-	roles []role
-	// stakes and words are padded to whole groups.
-	stakes  []portfolio.Stake
-	words   []uint64
-	changes []int
-	turns   *portfolio.Turns
-	careful []carefulLane
+	lanes  []lane
+	roles  []role
+	stakes []portfolio.Stake
+	// words has each lane's sides as portfolio.Turns takes them, and shorts each decider's.
+	words, shorts []uint64
+	changes       []int
+	turns         *portfolio.Turns
+	careful       []carefulLane
 }
 
 type deskKey struct {
@@ -58,10 +68,9 @@ type carefulLane struct {
 const fewFills = 8
 
 func (m *Market) newDesk(c *crew, jobs []job) (*desk, error) {
-	padded := portfolio.Room(len(jobs))
 	d := &desk{
 		deskKey: deskOf(jobs[0]), lanes: make([]lane, len(jobs)), roles: make([]role, len(jobs)),
-		stakes: make([]portfolio.Stake, padded), words: make([]uint64, padded), changes: make([]int, len(jobs)),
+		stakes: make([]portfolio.Stake, len(jobs)), words: make([]uint64, len(jobs)), changes: make([]int, len(jobs)),
 	}
 	for i, j := range jobs {
 		d.stakes[i] = portfolio.NewStake(j.Capital)
@@ -84,6 +93,7 @@ func (d *desk) trade(s *slab) {
 	}
 	prices := s.priceRange(s.start, s.decisions)
 	d.careful = d.careful[:0]
+	opening := d.lanes[0].side == 0
 	for i := range d.lanes {
 		l := &d.lanes[i]
 		if !l.Survives(prices.low, prices.high, d.rate) {
@@ -91,7 +101,7 @@ func (d *desk) trade(s *slab) {
 			d.careful = append(d.careful, carefulLane{i, d.stakes[i]})
 			continue
 		}
-		if l.side == 0 {
+		if opening {
 			l.follow(s.start, sideAt(d.roles[i].short(s.word(0)), 0, 0))
 		}
 		if l.onTrade != nil {
@@ -100,9 +110,8 @@ func (d *desk) trade(s *slab) {
 			twin.Stake = &stake
 			twin.followSlab(s, d.roles[i])
 		}
-		d.words[i] = uint64(l.side)
 	}
-	d.turn(s)
+	d.turn(s, opening)
 	careful := d.careful
 	for i := range d.lanes {
 		if len(careful) > 0 && careful[0].index == i {
@@ -119,22 +128,37 @@ func (d *desk) trade(s *slab) {
 	}
 }
 
-// turn applies a slab to every stake. The top bit of each word carries the side held from one word to the next.
-func (d *desk) turn(s *slab) {
+// turn applies a slab to every stake. Lanes that are opening have already taken the side of its first decision.
+func (d *desk) turn(s *slab, opening bool) {
 	if d.turns == nil {
-		d.turns = new(portfolio.Turns)
+		d.turns, d.shorts = new(portfolio.Turns), make([]uint64, s.width)
 	}
 	clear(d.changes)
-	words, changes := d.words[:len(d.roles)], d.changes[:len(d.roles)]
-	for done := 0; done < s.fills; done += portfolio.WordFills {
-		count, answers := min(portfolio.WordFills, s.fills-done), s.word(done)
-		spare := uint(64-count) % 64
-		for i, role := range d.roles {
-			word := int64(role.short(answers)<<spare)>>((spare-1)%64) | int64(words[i]>>63)
-			words[i] = uint64(word)
-			changes[i] += bits.OnesCount64(uint64(word ^ word>>1))
+	// The top bit of each word carries the side held from one to the next.
+	for k, answer := range s.word(0) {
+		if d.shorts[k] = s.earlier[k] << 63; opening {
+			d.shorts[k] = answer.short << 63
 		}
-		d.turns.Apply(d.stakes, d.words, s.prices[s.fillBar(s.start+done):][:count], d.rate)
+	}
+	for done := 0; done < s.fills; done += portfolio.WordFills {
+		count := min(portfolio.WordFills, s.fills-done)
+		spare := uint(64-count) % 64
+		for k, answer := range s.word(done) {
+			d.shorts[k] = uint64(int64(answer.short<<spare)>>((spare-1)%64)) | d.shorts[k]>>63
+		}
+		cast(d.words, d.roles, d.shorts)
+		d.turns.Apply(d.stakes, d.words, d.changes, s.prices[s.fillBar(s.start+done):][:count], d.rate)
+	}
+}
+
+// cast gives each role its word. Apart from the loops around it, it keeps its few values in registers.
+//
+//go:noinline
+func cast(words []uint64, roles []role, shorts []uint64) {
+	words = words[:len(roles)]
+	for i := range roles {
+		r := &roles[i]
+		words[i] = choose(shorts[r.greedy], shorts[r.explore], shorts[r.random])
 	}
 }
 

@@ -35,12 +35,12 @@ func (m *Market) runTechnical(ctx context.Context, jobs []job) error {
 		}
 		desks = append(desks, d)
 	}
-	work := slab{tape: t, width: len(crew.deciders), answers: make([]sides, slabWords*len(crew.deciders))}
+	work := newSlab(crew)
 	next, pollsters := 0, newPollsters(desks)
 	decide := func(end int) {
 		work.decide(crew, next, end)
 		for _, p := range pollsters {
-			p.count(&work)
+			p.count(work)
 		}
 	}
 	for day := m.firstDay; day <= m.lastDay; day++ {
@@ -54,7 +54,7 @@ func (m *Market) runTechnical(ctx context.Context, jobs []job) error {
 				work.fills--
 			}
 			for _, d := range desks {
-				d.trade(&work)
+				d.trade(work)
 			}
 		}
 		for _, d := range desks {

@@ -1,7 +1,6 @@
 package backtest
 
 import (
-	"qtrade/internal/draw"
 	"qtrade/internal/qlearn"
 	"qtrade/internal/settings"
 	"qtrade/internal/state"
@@ -14,45 +13,24 @@ type decider interface {
 
 func sideAt(short, flat uint64, i int) int { return (1 - 2*int(short>>i&1)) * int(^flat>>i&1) }
 
-// coins is an endless row of random bits, one for each decision.
-type coins struct {
-	key    draw.Key
-	chance float64
-	at     int
-	word   uint64
-}
-
-func exploreCoins(seed int64, chance float64) *coins {
-	return &coins{key: draw.New(seed, "explore"), chance: chance, at: -1}
-}
-
-func sellCoins(seed int64) *coins { return &coins{key: draw.New(seed, "action"), chance: 0.5, at: -1} }
-
-// from returns the bits of count decisions from one on. Any higher bits are to be ignored.
-func (c *coins) from(first, count int) uint64 {
-	word := func(at int) uint64 {
-		if at != c.at {
-			c.at, c.word = at, c.key.Below(uint64(at), c.chance)
-		}
-		return c.word
-	}
-	bits := word(first/64) >> (first % 64)
-	if first%64+count > 64 {
-		bits |= word(first/64+1) << (64 - first%64)
-	}
-	return bits
-}
-
-func (c *coins) decide(s *stretch) (short, flat uint64) { return c.from(s.first, len(s.now)), 0 }
-
-// mirror is the greedy choice of the classic learner, which under --update both depends on alpha alone.
+// mirror is the greedy choices of the classic learner, which under --update both depend on alpha alone.
 type mirror struct {
-	values qlearn.Mirror
-	alpha  float64
+	*qlearn.Mirror
+	inUse int
+	sells [qlearn.MirrorWidth]uint64
 }
 
-func (m *mirror) decide(s *stretch) (short, flat uint64) {
-	return m.values.Sells(s.now, s.past, s.moves, m.alpha), 0
+// reflection is one alpha of a mirror. The first is asked before the others, and decides for all.
+type reflection struct {
+	*mirror
+	index int
+}
+
+func (r *reflection) decide(s *stretch) (short, flat uint64) {
+	if r.index == 0 {
+		r.sells = r.Sells(s.now, s.past, s.moves)
+	}
+	return r.sells[r.index], 0
 }
 
 // mirrors reports whether a run's greedy choices can come from a mirror or a rule, and so be shared.
@@ -110,7 +88,7 @@ const featureWarmUp = 2000
 func newTrader(t *tape, r *Run) (*trader, error) {
 	features := state.NewBarFeatures(t.series, r.Lookback)
 	learner, err := r.newLearner(t.series.Symbol, t.signs.Len(), features.Names())
-	a := &trader{Learner: learner, run: r, tape: t, explore: exploreCoins(r.Seed, r.chance()), sell: sellCoins(r.Seed)}
+	a := &trader{Learner: learner, run: r, tape: t, explore: newCoins(exploreLottery(r.Seed), r.chance()), sell: sellCoins(r.Seed)}
 	if after := r.Rule.sellsAfter(); after != 0 {
 		a.rule = newFollower(t.signs, after)
 	}
@@ -166,7 +144,7 @@ func (a *trader) decide(s *stretch) (short, flat uint64) {
 		case a.Planner == nil:
 			action = qlearn.Action(sell >> i & 1)
 		default:
-			action = qlearn.Action(a.sell.key.Index(uint64(a.offset+d), 3))
+			action = qlearn.Action(a.sell.lottery.key.Index(uint64(a.offset+d), 3))
 		}
 		if a.run.Recorder.Decision != nil && d >= len(a.forced) {
 			a.record(d, action, explore>>i&1 == 1)

@@ -40,18 +40,9 @@ func (k Key) Index(n uint64, size int) int {
 
 // Below returns 64 independent bits, each set with probability p. A bit set at one p is set at every larger p.
 func (k Key) Below(n uint64, p float64) uint64 {
-	if p >= 1 {
-		return ^uint64(0)
-	}
-	// Compare 64 uniform numbers with p, one binary digit at a time, until none is still level with it.
-	digits := k.Sub(n)
-	below, level := uint64(0), ^uint64(0)
-	for limit, i := uint64(p*0x1p63)<<1, uint64(0); level != 0 && limit != 0; limit, i = limit<<1, i+1 {
-		digit, one := digits.Word(i), -(limit >> 63)
-		below |= level & one &^ digit
-		level &^= digit ^ one
-	}
-	return below
+	var u Uniforms
+	u.Draw(k, n)
+	return u.Below(new(NewChance(p)))
 }
 
 // Stream returns a sequential generator, for work that is done in one fixed order.

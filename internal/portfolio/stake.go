@@ -57,7 +57,7 @@ func (s *Stake) Traded(account int) float64 {
 func (s *Stake) Survives(low, high, rate float64) bool {
 	for i := range s.Accounts {
 		p := &s.Accounts[i]
-		if math.Abs(p.Shares)*high > 4*min(p.Equity(low), p.Equity(high)) {
+		if needed := math.Abs(p.Shares) * high / 4; needed > p.Equity(low) || needed > p.Equity(high) {
 			return false
 		}
 	}

@@ -1,16 +1,22 @@
 package portfolio
 
-// A reversal is linear in an account's cash and shares, and so is any run of them. Four fills and the side
-// before them make only 32 patterns, so Turns works out each pattern once and any number of stakes look theirs up.
+import "math/bits"
+
+// A reversal is linear in an account's cash and shares, and so is any run of them. Turns therefore works out the
+// effect of a run once for all the stakes that make it: first of each of the 32 patterns of four fills, then of each
+// half of a word, then of each word. Neighbours in a sweep mostly decide alike, so few words are distinct.
+// An effect is always built up in that same order, which is why no stake's digits depend on the others.
 const (
 	blockFills = 4
 	patterns   = 2 << blockFills
-	// tableBlocks keeps the table within a first-level cache.
-	tableBlocks = 7
+	// halfBlocks keeps a table within a first-level cache.
+	halfBlocks = 7
+	halfFills  = halfBlocks * blockFills
+	halfMask   = 2<<halfFills - 1
 	// WordFills is the most fills that one call of Turns.Apply takes.
-	WordFills = 2 * tableBlocks * blockFills
-	// StakeGroup is the number of stakes that are stepped together.
-	StakeGroup = 4
+	WordFills = 2 * halfFills
+	// fewWords is the most words for which a whole table is not worth making.
+	fewWords = 3
 )
 
 // quad has a term for the net account's cash, its shares, the gross account's cash, and its shares.
@@ -22,40 +28,54 @@ type effect struct{ cash, shares, traded quad }
 // block has the effect of each pattern.
 type block [patterns]effect
 
-// Room returns how many stakes Turns.Apply needs to be given for so many that are in use.
-func Room(stakes int) int {
-	if stakes <= StakeGroup {
-		return stakes
-	}
-	return (stakes + StakeGroup - 1) / StakeGroup * StakeGroup
-}
-
 // Turns applies fills to many stakes that are always long or short.
 type Turns struct {
-	blocks [tableBlocks]block
+	// The vector code reads a little past the last block, which so must not be the last field.
+	blocks       [halfBlocks]block
+	whole, parts []uint64
+	halves       [2][]effect
+	joined       []effect
 }
 
-// Apply fills every stake at up to WordFills prices. Bit 0 of a stake's word is the side that it holds,
-// and bit i its side after the ith price: 1 for short. Bits past the last price must repeat the last side.
-// The number of stakes must come from Room, and each must survive these prices.
-func (t *Turns) Apply(stakes []Stake, words []uint64, prices []float64, rate float64) {
+// Apply fills every stake at up to WordFills prices, and adds the number of its reversals to turned. Bit 0 of a stake's
+// word is the side that it holds, and bit i its side after the ith price: 1 for short. Bits past the last price must
+// repeat the last side. Each stake must survive these prices.
+func (t *Turns) Apply(stakes []Stake, words []uint64, turned []int, prices []float64, rate float64) {
+	if room := len(stakes) + 1; len(t.whole) < room {
+		t.whole, t.parts = make([]uint64, room), make([]uint64, room)
+		t.halves, t.joined = [2][]effect{make([]effect, room), make([]effect, room)}, make([]effect, room)
+	}
 	var padded [WordFills]float64
-	count := (copy(padded[:], prices) + blockFills - 1) / blockFills
-	for i := len(prices); i < count*blockFills; i++ {
+	for i := copy(padded[:], prices); i < WordFills; i++ {
 		padded[i] = 1
 	}
-	if len(stakes) <= StakeGroup {
-		// Too few to pay for a table, so each works out its own patterns, with the same roundings.
-		for i := range stakes {
-			stepAlone(&stakes[i], words[i], padded[:count*blockFills], rate)
+	whole := distinct(t.whole, words[:len(stakes)], 0, 1<<64-1)
+	for half, effects := range t.halves {
+		first := half * halfFills
+		blocks := t.blocks[:max(min((len(prices)-first+blockFills-1)/blockFills, halfBlocks), 1)]
+		parts := distinct(t.parts, whole, uint(first), halfMask)
+		if len(parts) > fewWords {
+			tabulate(blocks, padded[first:], rate)
+		} else {
+			for _, part := range parts {
+				tabulateOne(blocks, part, padded[first:], rate)
+			}
 		}
-		return
+		compose(effects, parts, blocks)
 	}
-	for done := 0; done < count; done += tableBlocks {
-		blocks := t.blocks[:min(tableBlocks, count-done)]
-		tabulate(blocks, padded[done*blockFills:], rate)
-		step(stakes, words[:len(stakes)], uint(done*blockFills), blocks)
+	join(t.joined, whole, t.halves[0], t.halves[1])
+	step(stakes, words[:len(stakes)], turned[:len(stakes)], t.joined)
+}
+
+// distinctPortable lists some bits of each word, leaving out those that repeat the word before.
+func distinctPortable(list, words []uint64, shift uint, mask uint64) int {
+	n := 0
+	for _, word := range words {
+		if part := word >> shift & mask; n == 0 || part != list[n-1] {
+			list[n], n = part, n+1
+		}
 	}
+	return n
 }
 
 func stayPut() effect { return effect{cash: quad{1, 0, 1, 0}, shares: quad{0, 1, 0, 1}} }
@@ -70,15 +90,25 @@ func (e *effect) reverse(earlier *effect, side, price, rate float64) {
 	}
 }
 
+// of returns one row of an effect, for an account, applied to its cash and shares.
+func of(row *quad, account int, cash, shares float64) float64 {
+	return float64(row[2*account]*cash) + float64(row[2*account+1]*shares)
+}
+
+// then adds a later effect to this one.
+func (e *effect) then(later *effect) {
+	for term := range e.cash {
+		account, cash, shares := term/2, e.cash[term], e.shares[term]
+		e.cash[term], e.shares[term] = of(&later.cash, account, cash, shares), of(&later.shares, account, cash, shares)
+		e.traded[term] += of(&later.traded, account, cash, shares)
+	}
+}
+
 func (e *effect) apply(s *Stake) {
 	for account, p := range s.Accounts {
-		cash, shares, traded := e.cash[2*account:], e.shares[2*account:], e.traded[2*account:]
-		s.traded[account][0] += float64(traded[0] * p.Cash)
-		s.traded[account][1] += float64(traded[1] * p.Shares)
-		s.Accounts[account] = Position{
-			Cash:   float64(cash[0]*p.Cash) + float64(cash[1]*p.Shares),
-			Shares: float64(shares[0]*p.Cash) + float64(shares[1]*p.Shares),
-		}
+		s.traded[account][0] += float64(e.traded[2*account] * p.Cash)
+		s.traded[account][1] += float64(e.traded[2*account+1] * p.Shares)
+		s.Accounts[account] = Position{of(&e.cash, account, p.Cash, p.Shares), of(&e.shares, account, p.Cash, p.Shares)}
 	}
 }
 
@@ -97,23 +127,52 @@ func tabulatePortable(blocks []block, prices []float64, rate float64) {
 	}
 }
 
-func stepPortable(stakes []Stake, words []uint64, shift uint, blocks []block) {
-	for i := range stakes {
-		for k, word := 0, words[i]>>shift; k < len(blocks); k, word = k+1, word>>blockFills {
-			blocks[k][word%patterns].apply(&stakes[i])
+// tabulateOnePortable fills in only the patterns that one half of a word has.
+func tabulateOnePortable(blocks []block, part uint64, prices []float64, rate float64) {
+	for i := range blocks {
+		e := &blocks[i][part%patterns]
+		*e = stayPut()
+		for _, price := range prices[i*blockFills:][:blockFills] {
+			if (part^part>>1)&1 == 1 {
+				e.reverse(e, 1-float64(part&2), price, rate)
+			}
+			part >>= 1
 		}
 	}
 }
 
-func stepAlonePortable(s *Stake, word uint64, prices []float64, rate float64) {
-	for ; len(prices) > 0; prices = prices[blockFills:] {
-		e := stayPut()
-		for _, price := range prices[:blockFills] {
-			if (word^word>>1)&1 == 1 {
-				e.reverse(&e, 1-float64(word&2), price, rate)
-			}
-			word >>= 1
+// composePortable gives each half of a word its effect.
+func composePortable(effects []effect, parts []uint64, blocks []block) {
+	for i, part := range parts {
+		effects[i] = blocks[0][part%patterns]
+		for k := 1; k < len(blocks); k++ {
+			effects[i].then(&blocks[k][part>>(k*blockFills)%patterns])
 		}
-		e.apply(s)
+	}
+}
+
+// joinPortable gives each word its effect, from those of the distinct first and second halves.
+func joinPortable(effects []effect, words []uint64, firsts, seconds []effect) {
+	for i, word := range words {
+		changed := word ^ words[max(i-1, 0)]
+		if changed&halfMask != 0 {
+			firsts = firsts[1:]
+		}
+		if changed>>halfFills&halfMask != 0 {
+			seconds = seconds[1:]
+		}
+		effects[i] = firsts[0]
+		effects[i].then(&seconds[0])
+	}
+}
+
+// stepPortable applies the effects of the distinct words.
+func stepPortable(stakes []Stake, words []uint64, turned []int, effects []effect) {
+	for i, word := range words {
+		if word != words[max(i-1, 0)] {
+			effects = effects[1:]
+		}
+		effects[0].apply(&stakes[i])
+		turned[i] += bits.OnesCount64(word ^ uint64(int64(word)>>1))
 	}
 }

@@ -4,18 +4,37 @@ package portfolio
 
 import "golang.org/x/sys/cpu"
 
-var vector = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2
+var vector = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
 
-// tabulateAVX2 lays each block out in the way that stepAVX2 wants it.
-//
+//go:noescape
+func distinctAMD64(list, words []uint64, shift uint, mask uint64) int
+
 //go:noescape
 func tabulateAVX2(blocks []block, prices []float64, rate float64)
 
 //go:noescape
-func stepAVX2(stakes []Stake, words []uint64, shift uint, blocks []block)
+func tabulateOneAVX2(blocks []block, part uint64, prices []float64, rate float64)
+
+// composeAVX2 takes the parts in pairs, so both lists need room for one more.
+//
+//go:noescape
+func composeAVX2(effects []effect, parts []uint64, blocks []block)
 
 //go:noescape
-func stepAloneAVX2(s *Stake, word uint64, prices []float64, rate float64)
+func joinAVX2(effects []effect, words []uint64, firsts, seconds []effect)
+
+//go:noescape
+func stepAVX2(stakes []Stake, words []uint64, turned []int, effects []effect)
+
+//go:noescape
+func boundsAVX2(these, those []float64) (low, high float64)
+
+func distinct(list, words []uint64, shift uint, mask uint64) []uint64 {
+	if vector {
+		return list[:distinctAMD64(list, words, shift, mask)]
+	}
+	return list[:distinctPortable(list, words, shift, mask)]
+}
 
 func tabulate(blocks []block, prices []float64, rate float64) {
 	if vector {
@@ -25,24 +44,38 @@ func tabulate(blocks []block, prices []float64, rate float64) {
 	}
 }
 
-func step(stakes []Stake, words []uint64, shift uint, blocks []block) {
+func tabulateOne(blocks []block, part uint64, prices []float64, rate float64) {
 	if vector {
-		stepAVX2(stakes, words, shift, blocks)
+		tabulateOneAVX2(blocks, part, prices, rate)
 	} else {
-		stepPortable(stakes, words, shift, blocks)
+		tabulateOnePortable(blocks, part, prices, rate)
 	}
 }
 
-func stepAlone(s *Stake, word uint64, prices []float64, rate float64) {
+func compose(effects []effect, parts []uint64, blocks []block) {
 	if vector {
-		stepAloneAVX2(s, word, prices, rate)
+		// The spare repeats a part, whose patterns are sure to be in the table.
+		composeAVX2(effects[:len(parts)+1], append(parts, parts[0])[:len(parts)], blocks)
 	} else {
-		stepAlonePortable(s, word, prices, rate)
+		composePortable(effects, parts, blocks)
 	}
 }
 
-//go:noescape
-func boundsAVX2(these, those []float64) (low, high float64)
+func join(effects []effect, words []uint64, firsts, seconds []effect) {
+	if vector {
+		joinAVX2(effects, words, firsts, seconds)
+	} else {
+		joinPortable(effects, words, firsts, seconds)
+	}
+}
+
+func step(stakes []Stake, words []uint64, turned []int, effects []effect) {
+	if vector {
+		stepAVX2(stakes, words, turned, effects)
+	} else {
+		stepPortable(stakes, words, turned, effects)
+	}
+}
 
 // Bounds returns the lowest and the highest of two equally long lists of prices, as Stake.Survives takes them.
 func Bounds(these, those []float64) (low, high float64) {

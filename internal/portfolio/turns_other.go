@@ -2,14 +2,26 @@
 
 package portfolio
 
-func tabulate(blocks []block, prices []float64, rate float64) { tabulatePortable(blocks, prices, rate) }
-
-func step(stakes []Stake, words []uint64, shift uint, blocks []block) {
-	stepPortable(stakes, words, shift, blocks)
+func distinct(list, words []uint64, shift uint, mask uint64) []uint64 {
+	return list[:distinctPortable(list, words, shift, mask)]
 }
 
-func stepAlone(s *Stake, word uint64, prices []float64, rate float64) {
-	stepAlonePortable(s, word, prices, rate)
+func tabulate(blocks []block, prices []float64, rate float64) { tabulatePortable(blocks, prices, rate) }
+
+func tabulateOne(blocks []block, part uint64, prices []float64, rate float64) {
+	tabulateOnePortable(blocks, part, prices, rate)
+}
+
+func compose(effects []effect, parts []uint64, blocks []block) {
+	composePortable(effects, parts, blocks)
+}
+
+func join(effects []effect, words []uint64, firsts, seconds []effect) {
+	joinPortable(effects, words, firsts, seconds)
+}
+
+func step(stakes []Stake, words []uint64, turned []int, effects []effect) {
+	stepPortable(stakes, words, turned, effects)
 }
 
 // Bounds returns the lowest and the highest of two equally long lists of prices, as Stake.Survives takes them.

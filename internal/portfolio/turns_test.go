@@ -16,8 +16,15 @@ func randomTurns(random *rand.Rand, count, fills int, rate float64) (stakes []St
 	for range fills {
 		prices = append(prices, 100+random.NormFloat64())
 	}
+	var sides uint64
 	for range count {
-		word := uint64(int64(random.Uint64()<<(63-fills)) >> (63 - fills))
+		// Neighbours are often equal, or differ in one half.
+		if random.IntN(4) == 0 {
+			sides = random.Uint64()
+		} else if random.IntN(2) == 0 {
+			sides ^= 1 << random.IntN(fills+1)
+		}
+		word := uint64(int64(sides<<(63-fills)) >> (63 - fills))
 		stake := NewStake(1000)
 		stake.Take(Net, side(word, 0), 100, rate)
 		stake.Take(Gross, side(word, 0), 100, 0)
@@ -30,16 +37,19 @@ func TestTurnsAgreeWithFillsOneAtATime(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for fills := 1; fills <= WordFills; fills++ {
 		const rate = 0.001
-		stakes, words, prices := randomTurns(random, 8, fills, rate)
-		plain := slices.Clone(stakes)
-		new(Turns).Apply(stakes, words, prices, rate)
+		stakes, words, prices := randomTurns(random, 20, fills, rate)
+		plain, turned := slices.Clone(stakes), make([]int, len(stakes))
+		new(Turns).Apply(stakes, words, turned, prices, rate)
 		for i, word := range words {
 			for account, rate := range []float64{rate, 0} {
+				reversals := 0
 				for k, price := range prices {
 					if side(word, k+1) != side(word, k) {
 						plain[i].Take(account, side(word, k+1), price, rate)
+						reversals++
 					}
 				}
+				assert.Equal(t, reversals, turned[i])
 				assert.InDelta(t, plain[i].Accounts[account].Cash, stakes[i].Accounts[account].Cash, 1e-9)
 				assert.InEpsilon(t, plain[i].Accounts[account].Shares, stakes[i].Accounts[account].Shares, 1e-12)
 				assert.InEpsilon(t, plain[i].Traded(account), stakes[i].Traded(account), 1e-12)
@@ -48,33 +58,51 @@ func TestTurnsAgreeWithFillsOneAtATime(t *testing.T) {
 	}
 }
 
-func TestVectorTurnsEqualPortableOnes(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
+// portably is Turns.Apply for one stake, in the portable code.
+func portably(stake []Stake, word uint64, prices []float64, rate float64, wholeTable bool) {
+	blocks, padded := make([]block, halfBlocks), append(slices.Clone(prices), slices.Repeat([]float64{1}, WordFills)...)
+	halves, joined := make([]effect, 2), make([]effect, 1)
+	for half := range halves {
+		part := word >> (half * halfFills) & halfMask
+		if wholeTable {
+			tabulatePortable(blocks, padded[half*halfFills:], rate)
+		} else {
+			tabulateOnePortable(blocks, part, padded[half*halfFills:], rate)
+		}
+		composePortable(halves[half:], []uint64{part}, blocks)
+	}
+	joinPortable(joined, []uint64{word}, halves, halves[1:])
+	stepPortable(stake, []uint64{word}, []int{0}, joined)
+}
+
+func TestAStakeGetsTheSameBitsInAnyCompanyAndOnAnyProcessor(t *testing.T) {
+	random, turns := rand.New(rand.NewPCG(3, 4)), new(Turns)
 	for range 200 {
 		rate := random.Float64() / 100
-		stakes, words, prices := randomTurns(random, 12, tableBlocks*blockFills, rate)
-		portable, alone, portableAlone, blocks := slices.Clone(stakes), slices.Clone(stakes), slices.Clone(stakes), make([]block, tableBlocks)
+		stakes, words, prices := randomTurns(random, 1+random.IntN(20), 1+random.IntN(WordFills), rate)
+		alone, tabled, untabled := slices.Clone(stakes), slices.Clone(stakes), slices.Clone(stakes)
 		for i, word := range words {
-			new(Turns).Apply(alone[i:i+1], words[i:], prices, rate)
-			stepAlonePortable(&portableAlone[i], word, prices, rate)
+			turns.Apply(alone[i:i+1], words[i:], []int{0}, prices, rate)
+			portably(tabled[i:i+1], word, prices, rate, true)
+			portably(untabled[i:i+1], word, prices, rate, false)
 		}
-		tabulatePortable(blocks, prices, rate)
-		stepPortable(portable, words, 0, blocks)
-		new(Turns).Apply(stakes, words, prices, rate)
-		require.Equal(t, portable, stakes)
-		require.Equal(t, portable, alone)
-		require.Equal(t, portable, portableAlone)
+		turns.Apply(stakes, words, make([]int, len(stakes)), prices, rate)
+		require.Equal(t, tabled, stakes)
+		require.Equal(t, tabled, alone)
+		require.Equal(t, tabled, untabled)
+		list := make([]uint64, len(words))
+		require.Equal(t, list[:distinctPortable(list, words, 3, halfMask)], distinct(slices.Clone(list), words, 3, halfMask))
 	}
 }
 
 func BenchmarkTurns(b *testing.B) {
 	stakes, words, prices := randomTurns(rand.New(rand.NewPCG(5, 6)), 512, WordFills, 0)
-	for name, count := range map[string]int{"one": 1, "few": 2 * StakeGroup, "many": len(stakes)} {
+	for name, count := range map[string]int{"one": 1, "few": 8, "many": len(stakes)} {
 		b.Run(name, func(b *testing.B) {
-			turns, work := new(Turns), slices.Clone(stakes)
+			turns, work, turned := new(Turns), slices.Clone(stakes), make([]int, count)
 			for b.Loop() {
 				copy(work, stakes[:count])
-				turns.Apply(work[:count], words, prices, 0)
+				turns.Apply(work[:count], words, turned, prices, 0)
 			}
 		})
 	}

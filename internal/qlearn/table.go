@@ -1,7 +1,5 @@
 package qlearn
 
-import "math"
-
 // Action indexes a row of a Table.
 type Action uint8
 
@@ -60,20 +58,3 @@ func (t *Table) TeachBoth(state int, move, alpha float64) {
 
 // Blend moves a value a fraction alpha of the way to a reward.
 func Blend(old, reward, alpha float64) float64 { return float64((1-alpha)*old) + float64(alpha*reward) }
-
-// Mirror is a Table that began at zero and is taught only with TeachBoth. Selling is then worth exactly
-// minus buying, so it keeps one value a state, which is what makes a sweep fast.
-type Mirror []float64
-
-// Sells makes up to 64 decisions. Decision i is made in now[i], after which past[i] is taught moves[i].
-// Bit i of the result is set if it sells.
-func (m Mirror) Sells(now, past []uint16, moves []float64, alpha float64) uint64 {
-	past, moves = past[:len(now)], moves[:len(now)]
-	var sells uint64
-	for i, state := range now {
-		sells = sells>>1 | math.Float64bits(m[state])&(1<<63)
-		q := &m[past[i]]
-		*q = Blend(*q, moves[i], alpha)
-	}
-	return sells >> (64 - len(now))
-}

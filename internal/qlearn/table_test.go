@@ -17,21 +17,28 @@ func TestTableFollowsItsEquation(t *testing.T) {
 	assert.Equal(t, []Action{Hold, Sell}, []Action{table.Best(0), table.Best(1)})
 }
 
-func TestMirrorDecidesAsATableDoes(t *testing.T) {
+func TestMirrorDecidesAsTablesDo(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
+	mirror, portable := NewMirror(4), NewMirror(4)
 	// At a rate of 1, a move of zero after a loss must come back to a tie, and not to minus zero.
-	for _, alpha := range []float64{0.05, 0.5, 1} {
-		table, mirror := NewTable(4, 2), make(Mirror, 4)
-		for count := 1; count <= 64; count++ {
-			var now, past []uint16
-			var moves []float64
-			var want uint64
-			for i := range count {
-				now, past, moves = append(now, uint16(random.IntN(4))), append(past, uint16(random.IntN(4))), append(moves, float64(random.IntN(3)-1))
-				want |= uint64(table.Best(int(now[i]))) << i
-				table.TeachBoth(int(past[i]), moves[i], alpha)
+	mirror.Alphas = [MirrorWidth]float64{0.05, 0.5, 1, 0}
+	portable.Alphas = mirror.Alphas
+	tables := [MirrorWidth]*Table{NewTable(4, 2), NewTable(4, 2), NewTable(4, 2), NewTable(4, 2)}
+	for count := 1; count <= 64; count++ {
+		var (
+			now, past []uint16
+			moves     []float64
+			want      [MirrorWidth]uint64
+		)
+		for i := range count {
+			now, past, moves = append(now, uint16(random.IntN(4))), append(past, uint16(random.IntN(4))), append(moves, float64(random.IntN(3)-1))
+			for k, table := range tables {
+				want[k] |= uint64(table.Best(int(now[i]))) << i
+				table.TeachBoth(int(past[i]), moves[i], mirror.Alphas[k])
 			}
-			require.Equal(t, want, mirror.Sells(now, past, moves, alpha))
 		}
+		require.Equal(t, want, mirror.Sells(now, past, moves))
+		portable.decidePortably(new([MirrorWidth]uint64), now, past, moves)
+		require.Equal(t, portable, mirror)
 	}
 }
