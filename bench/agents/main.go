@@ -53,7 +53,11 @@ func compare(lab *experiment.Lab) {
 			if name == "" {
 				name = report.Counted(v.Data.Symbols, "symbol")
 			}
-			row[0], row = report.Words(name+", "+v.Data.Step), append(row, report.Words(outcome(&v)))
+			if set.strategy != settings.OrderBook {
+				name += ", " + v.Data.Step
+			}
+			row[0] = report.Words(name)
+			row = append(row, report.Words(outcome(&v)))
 		}
 		t.Add(row...)
 	}
