@@ -32,10 +32,10 @@ type Curve struct {
 // broke is equity too small to size a position from. Costs can shrink an account for ever without reaching zero.
 const broke = 1e-290
 
-// tally gathers an account's figures day by day.
+// tally gathers an account's figures day by day, as one curve of a tracker.
 type tally struct {
-	metrics.Tracker
-	exposure, turnover, traded float64
+	tracker *metrics.Tracker
+	number  int
 	// borrowed is the money paid for shorts, and drag its sum as a fraction of equity.
 	borrowed, drag float64
 	fills          int
@@ -46,38 +46,49 @@ type tally struct {
 // tallies holds the net and the gross tally.
 type tallies [2]tally
 
-func (m *Market) newTallies(r *Run) tallies {
-	var both tallies
-	for i := range both {
-		both[i].Tracker = m.track(r.Capital)
-		if r.Curves || r.Detail {
-			column := func(first float64) []float64 { return append(make([]float64, 0, len(m.Dates)), first) }
-			both[i].curve = &Curve{column(r.Capital), column(0), column(0)}
-		}
+func (m *Market) newTally(r *Run, tracker *metrics.Tracker, number int) tally {
+	t := tally{tracker: tracker, number: number}
+	if r.Curves || r.Detail {
+		column := func(first float64) []float64 { return append(make([]float64, 0, len(m.Dates)), first) }
+		t.curve = &Curve{column(r.Capital), column(0), column(0)}
 	}
-	return both
+	return t
 }
 
-// mark ends a day, given the gross value held, the value traded since the last mark, and the benchmark's return.
+// newTallies returns tallies that each have a tracker to themselves.
+func (m *Market) newTallies(r *Run) tallies {
+	return tallies{m.newTally(r, m.track(r.Capital), 0), m.newTally(r, m.track(r.Capital), 0)}
+}
+
+// mark ends a day for a tally with a tracker to itself, given the benchmark's return.
 func (t *tally) mark(equity, held, traded, benchmark float64) {
-	exposure, turnover := 0.0, 0.0
-	if !t.ruined {
-		if t.ruined = equity <= broke; t.ruined {
-			equity = 0
-		} else {
-			exposure = held / equity
-		}
-		turnover = 2 * traded / (t.Last() + equity)
-		t.exposure += exposure
-		t.turnover += turnover
-		t.traded += traded
-	} else {
+	t.set(equity, held, traded)
+	t.tracker.Add(benchmark)
+	t.draw()
+}
+
+// set gives the tracker the day's end, with the gross value held and the value traded since the last.
+func (t *tally) set(equity, held, traded float64) {
+	if t.ruined {
+		traded = 0
+	}
+	if t.ruined = t.ruined || equity <= broke; t.ruined {
 		equity = 0
 	}
-	t.Add(equity, benchmark)
+	t.tracker.Set(t.number, equity, held, traded)
+}
+
+// draw adds the tracker's latest point to the curve, if that is kept.
+func (t *tally) draw() {
 	if c := t.curve; c != nil {
-		c.Equity, c.Exposure, c.Traded = append(c.Equity, equity), append(c.Exposure, exposure), append(c.Traded, turnover)
+		equity, day := t.tracker.Last(t.number)
+		c.Equity, c.Exposure, c.Traded = append(c.Equity, equity), append(c.Exposure, day.Exposure), append(c.Traded, day.Turnover)
 	}
+}
+
+func (t *tally) equity() float64 {
+	equity, _ := t.tracker.Last(t.number)
+	return equity
 }
 
 // borrowFee returns what the shorts held at a day's end cost until the next trading day.
@@ -95,7 +106,7 @@ func (m *Market) borrow(t *tally, r *Run, day int, shortValue float64) float64 {
 	}
 	fee := m.borrowFee(r, day, shortValue)
 	t.borrowed += fee
-	t.drag += fee / t.Last()
+	t.drag += fee / t.equity()
 	return fee
 }
 
@@ -105,19 +116,21 @@ func (r *Run) rates() [2]float64 { return [2]float64{portfolio.Net: r.Cost()} }
 func (m *Market) settle(j job, both *tallies) {
 	perYear := m.PeriodsPerYear(&j.Settings)
 	gross := &both[portfolio.Gross]
-	breakEven := metrics.Figure(1e4 * (metrics.Log(gross.Last()/j.Capital) - both[portfolio.Net].drag) / gross.turnover)
+	free, _ := gross.tracker.Totals(gross.number)
+	breakEven := metrics.Figure(1e4 * (metrics.Log(gross.equity()/j.Capital) - both[portfolio.Net].drag) / free.Turnover)
 	if !breakEven.Defined() {
 		breakEven = metrics.Undefined()
 	}
 	for i, account := range [...]*Account{&j.result.Net, &j.result.Gross} {
 		t := &both[i]
+		total, traded := t.tracker.Totals(t.number)
 		*account = Account{
-			Performance: t.Performance(perYear, cmp.Or(j.PeriodsPerYear, m.benchmark.joinedPerYear)),
-			Turnover:    metrics.Figure(t.turnover * perYear / t.Periods()),
-			Exposure:    metrics.Figure(t.exposure / t.Periods()),
+			Performance: t.tracker.Performance(t.number, perYear, cmp.Or(j.PeriodsPerYear, m.benchmark.joinedPerYear)),
+			Turnover:    metrics.Figure(total.Turnover * perYear / t.tracker.Periods()),
+			Exposure:    metrics.Figure(total.Exposure / t.tracker.Periods()),
 			Fills:       t.fills, Ruined: t.ruined,
-			Costs:        metrics.Figure(float64(t.traded*j.rates()[i]) + t.borrowed),
-			BreakEvenBps: breakEven, FinalEquity: metrics.Figure(t.Last()),
+			Costs:        metrics.Figure(float64(traded*j.rates()[i]) + t.borrowed),
+			BreakEvenBps: breakEven, FinalEquity: metrics.Figure(t.equity()),
 		}
 		if t.curve != nil {
 			account.Curve = *t.curve

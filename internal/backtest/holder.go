@@ -32,7 +32,7 @@ func (h *holder) follow(decision, side int) {
 func (h *holder) followWord(first, count int, s sides, prices priceBounds) {
 	h.follow(first, sideAt(s.short, s.flat, 0))
 	changes := ^uint64(0)
-	safe := h.Survives(prices.low, prices.high, h.rates[portfolio.Net])
+	safe := portfolio.NewMargin(prices.low, prices.high, h.rates[portfolio.Net]).Passes(h.Stake)
 	if safe {
 		changes = (s.short ^ s.short<<1) | (s.flat ^ s.flat<<1)
 	}

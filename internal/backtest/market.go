@@ -156,6 +156,6 @@ func findSymbol(series []*market.Series, symbol string) (int, bool) {
 	return slices.BinarySearchFunc(series, symbol, func(s *market.Series, symbol string) int { return strings.Compare(s.Symbol, symbol) })
 }
 
-func (m *Market) track(capital float64) metrics.Tracker {
-	return metrics.Track(capital, !math.IsNaN(m.Levels[0]))
+func (m *Market) track(capitals ...float64) *metrics.Tracker {
+	return metrics.Track(!math.IsNaN(m.Levels[0]), capitals...)
 }

@@ -3,7 +3,6 @@ package backtest
 import (
 	"context"
 	"fmt"
-	"math"
 
 	"qtrade/internal/portfolio"
 	"qtrade/internal/settings"
@@ -58,9 +57,7 @@ func (m *Market) runTechnical(ctx context.Context, jobs []job) error {
 			}
 		}
 		for _, d := range desks {
-			for i := range d.lanes {
-				m.endDay(&d.lanes[i], day, bar)
-			}
+			m.endDay(d, day, bar)
 		}
 	}
 	// The last decisions have no fill, and still count for the record and the model.
@@ -69,7 +66,7 @@ func (m *Market) runTechnical(ctx context.Context, jobs []job) error {
 	}
 	for _, d := range desks {
 		for i := range d.lanes {
-			m.finishLane(&d.lanes[i])
+			m.finishLane(d.lane(i))
 		}
 	}
 	return nil
@@ -79,10 +76,41 @@ func tooFewBars(who string, r *Run) error {
 	return ShortError{fmt.Errorf("%s has too few bars: the first decision needs %d, and its fill one more", who, r.Lookback+1)}
 }
 
-func (m *Market) endDay(l *lane, day, bar int) {
-	price, r := l.tape.series.Close[bar], l.job.Run
-	held := [2]float64{math.Abs(l.Accounts[0].Shares * price), math.Abs(l.Accounts[1].Shares * price)}
-	if r.FlatOvernight {
+// endDay marks every lane at a day's last bar. Most need only their stakes, which lie together in memory.
+func (m *Market) endDay(d *desk, day, bar int) {
+	first, point := &d.lanes[0], m.point(day)
+	price, plain, tracker := first.tape.series.Close[bar], point > 0 && !first.job.FlatOvernight, d.tracker
+	for i := range d.stakes {
+		s := &d.stakes[i]
+		net, gross := s.Accounts[portfolio.Net].Equity(price), s.Accounts[portfolio.Gross].Equity(price)
+		if !plain || net <= broke || gross <= broke {
+			d.lane(i).endDay(bar, point > 0)
+			continue
+		}
+		tracker.Set(2*i+portfolio.Net, net, s.Held(portfolio.Net, price), s.Traded(portfolio.Net))
+		tracker.Set(2*i+portfolio.Gross, gross, s.Held(portfolio.Gross, price), s.Traded(portfolio.Gross))
+	}
+	if point > 0 {
+		tracker.Add(m.benchmark.returns[point])
+	}
+	for _, l := range d.watched {
+		r, net := l.job.Run, &l.Accounts[portfolio.Net]
+		if point > 0 {
+			l.tallies[portfolio.Net].draw()
+			l.tallies[portfolio.Gross].draw()
+		}
+		if r.BorrowBps > 0 {
+			net.Cash -= m.borrow(&l.tallies[portfolio.Net], r, day, -net.Shares*price)
+		}
+		l.report(&r.Recorder, bar, m.days[day])
+	}
+}
+
+// endDay closes what must be closed, and sets the day's point if the curve has one.
+func (l *lane) endDay(bar int, hasPoint bool) {
+	price := l.tape.series.Close[bar]
+	held := [2]float64{l.Held(portfolio.Net, price), l.Held(portfolio.Gross, price)}
+	if l.job.FlatOvernight {
 		l.take(bar, 0, price)
 	}
 	for account := range l.Accounts {
@@ -90,18 +118,12 @@ func (m *Market) endDay(l *lane, day, bar int) {
 		if p.Equity(price) <= broke {
 			l.fill(account, bar, 0, price)
 		}
-		if point := m.point(day); point > 0 {
-			t.mark(p.Equity(price), held[account], l.Traded(account), m.benchmark.returns[point])
+		if hasPoint {
+			t.set(p.Equity(price), held[account], l.Traded(account))
 		}
 		if t.ruined {
 			*p = portfolio.Position{}
 		}
-	}
-	if net := &l.Accounts[portfolio.Net]; r.BorrowBps > 0 {
-		net.Cash -= m.borrow(&l.tallies[portfolio.Net], r, day, -net.Shares*price)
-	}
-	if r.Recorder.Position != nil {
-		l.report(&r.Recorder, bar, m.days[day])
 	}
 }
 

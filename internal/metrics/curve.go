@@ -33,11 +33,12 @@ func Measure(curve, benchmark []float64, perYear float64) Performance {
 		benchmark = slices.Repeat([]float64{math.NaN()}, len(curve))
 	}
 	joined := Join(benchmark)
-	t := Track(curve[0], !math.IsNaN(joined[0]))
+	t := Track(!math.IsNaN(joined[0]), curve[0])
 	for i := 1; i < len(curve); i++ {
-		t.Add(curve[i], joined[i])
+		t.Set(0, curve[i], 0, 0)
+		t.Add(joined[i])
 	}
-	return t.Performance(perYear, perYear)
+	return t.Performance(0, perYear, perYear)
 }
 
 // Percentiles interpolates at (n-1)q, for each q, among the values that are not NaN.

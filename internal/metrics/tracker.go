@@ -2,69 +2,99 @@ package metrics
 
 import "math"
 
-// Tracker takes an equity curve one point at a time, so that a sweep need not keep its curves.
+// Tracker takes some equity curves on the same dates a point at a time, so that a sweep need not keep them.
 type Tracker struct {
-	start, last, peak, lowest float64
-	returns                   moments
-	downside                  float64
-	// Against the benchmark, returns run between the points that both curves have.
-	joinedAt       float64
-	own, benchmark moments
-	cross          float64
+	groups  []group
+	periods float64
+	// Against the benchmark, returns run between the points that it has too. begun says that there has been
+	// one, and inStep that the latest was.
+	benchmark     moments
+	begun, inStep bool
 }
 
-type moments struct{ n, sum, squares float64 }
+const groupSize = 4
 
-func (m *moments) add(x float64) {
-	m.n++
-	m.sum += x
-	m.squares += float64(x * x)
+type column = [groupSize]float64
+
+// group holds a few curves side by side. The vector code relies on this layout.
+type group struct {
+	// The next point. Add turns held and traded into fractions of equity.
+	equity, held, traded          column
+	last, peak, lowest            column
+	sum, squares, downside        column
+	exposure, turnover, tradedSum column
+	ownSum, ownSquares, cross     column
+	joinedAt, start               column
 }
 
-func (m *moments) mean() float64 { return m.sum / m.n }
-
-// variance has n-1 degrees of freedom. What is only rounding error counts as zero.
-func (m *moments) variance() float64 {
-	spread := m.squares - float64(m.sum*m.mean())
-	if spread <= float64(1e-13*m.squares)+float64(1e-28*m.n) {
-		spread = 0
-	}
-	if m.n < 2 {
-		return math.NaN()
-	}
-	return spread / (m.n - 1)
-}
-
-// Track starts a curve. joined says whether the benchmark has this first point too.
-func Track(equity float64, joined bool) Tracker {
-	t := Tracker{start: equity, last: equity, peak: equity, lowest: 1, joinedAt: math.NaN()}
-	if joined {
-		t.joinedAt = equity
+// Track starts a curve at each equity. joined says whether the benchmark has this first point too.
+func Track(joined bool, equities ...float64) *Tracker {
+	t := &Tracker{groups: make([]group, (len(equities)+groupSize-1)/groupSize), begun: joined, inStep: joined}
+	for curve := range len(t.groups) * groupSize {
+		g, k := t.at(curve)
+		equity := equities[min(curve, len(equities)-1)]
+		g.start[k], g.equity[k], g.last[k], g.peak[k], g.joinedAt[k], g.lowest[k] = equity, equity, equity, equity, equity, 1
 	}
 	return t
 }
 
-// Add takes the next point, and the benchmark's return since the last point that they shared:
-// NaN if it lacks this one, and any number if this is the first that they share.
-func (t *Tracker) Add(equity, benchmark float64) {
-	r := growth(t.last, equity)
-	t.returns.add(r)
-	loss := (r - math.Abs(r)) / 2
-	t.downside += float64(loss * loss)
-	t.peak = max(t.peak, equity)
-	t.lowest = min(t.lowest, equity/t.peak)
-	if !math.IsNaN(benchmark) {
-		if t.joinedAt != t.last {
-			r = growth(t.joinedAt, equity)
-		}
-		if !math.IsNaN(r) {
-			t.own.add(r)
-			t.benchmark.add(benchmark)
-			t.cross += float64(r * benchmark)
-		}
-		t.joinedAt = equity
+func (t *Tracker) at(curve int) (*group, uint) {
+	return &t.groups[uint(curve)/groupSize], uint(curve) % groupSize
+}
+
+// Set gives a curve's next point, with the gross value then held and the value traded since its last.
+// A curve that reaches zero must stay there.
+func (t *Tracker) Set(curve int, equity, held, traded float64) {
+	g, k := t.at(curve)
+	g.equity[k], g.held[k], g.traded[k] = equity, held, traded
+}
+
+// Add takes the points that were set, and the benchmark's return since the last point that it shared:
+// NaN if it lacks this one, and any number if this is the first that it shares.
+func (t *Tracker) Add(benchmark float64) {
+	present := !math.IsNaN(benchmark)
+	if present && t.inStep {
+		addInStep(t.groups, benchmark)
+	} else {
+		addPortably(t.groups, benchmark, present, t.begun)
 	}
-	t.last = equity
+	if present && t.begun {
+		t.benchmark.add(benchmark)
+	}
+	t.periods, t.begun, t.inStep = t.periods+1, t.begun || present, present
+}
+
+// addPortably compares the extremes as the vector code does, which matters only once equity has overflowed.
+func addPortably(groups []group, benchmark float64, present, begun bool) {
+	for i := range groups {
+		g := &groups[i]
+		for k, equity := range g.equity {
+			r := growth(g.last[k], equity)
+			loss := min(r, 0)
+			g.sum[k] += r
+			g.squares[k] += float64(r * r)
+			g.downside[k] += float64(loss * loss)
+			if higher := g.peak[k] > equity; !higher {
+				g.peak[k] = equity
+			}
+			if lower := g.lowest[k] < equity/g.peak[k]; !lower {
+				g.lowest[k] = equity / g.peak[k]
+			}
+			g.tradedSum[k] += g.traded[k]
+			g.held[k], g.traded[k] = share(g.held[k], equity), share(g.traded[k]+g.traded[k], g.last[k]+equity)
+			g.exposure[k] += g.held[k]
+			g.turnover[k] += g.traded[k]
+			if present && begun {
+				r = growth(g.joinedAt[k], equity)
+				g.ownSum[k] += r
+				g.ownSquares[k] += float64(r * r)
+				g.cross[k] += float64(r * benchmark)
+			}
+			if g.last[k] = equity; present {
+				g.joinedAt[k] = equity
+			}
+		}
+	}
 }
 
 // growth is the simple return. A ruined account stays at zero, which is no further loss.
@@ -75,58 +105,27 @@ func growth(from, to float64) float64 {
 	return to/from - 1
 }
 
-// Last returns the latest equity.
-func (t *Tracker) Last() float64 { return t.last }
+func share(part, whole float64) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return part / whole
+}
+
+// Activity is how much of its equity a curve held, and how much it traded: over the mean of its equity before and after.
+type Activity struct{ Exposure, Turnover float64 }
+
+// Last returns a curve's latest equity, and the activity that led to it.
+func (t *Tracker) Last(curve int) (float64, Activity) {
+	g, k := t.at(curve)
+	return g.last[k], Activity{g.held[k], g.traded[k]}
+}
+
+// Totals returns the sum of a curve's activity over its points, and the value that it traded.
+func (t *Tracker) Totals(curve int) (Activity, float64) {
+	g, k := t.at(curve)
+	return Activity{g.exposure[k], g.turnover[k]}, g.tradedSum[k]
+}
 
 // Periods returns the number of returns so far.
-func (t *Tracker) Periods() float64 { return t.returns.n }
-
-// Performance is what a curve says of return and risk, as empyrical defines each figure.
-type Performance struct {
-	TotalReturn  Figure `json:"total_return"`
-	AnnualReturn Figure `json:"annual_return"`
-	Volatility   Figure `json:"volatility"`
-	Sharpe       Figure `json:"sharpe"`
-	Sortino      Figure `json:"sortino"`
-	MaxDrawdown  Figure `json:"max_drawdown"`
-	Calmar       Figure `json:"calmar"`
-	Alpha        Figure `json:"alpha"`
-	Beta         Figure `json:"beta"`
-	// InformationRatio is per period, not annualised.
-	InformationRatio Figure `json:"information_ratio"`
-}
-
-// Performance returns the figures at so many periods a year; the joined curve may have fewer.
-func (t *Tracker) Performance(perYear, joinedPerYear float64) Performance {
-	total := t.last/t.start - 1
-	annual := compound(t.last/t.start, perYear/t.returns.n)
-	if t.returns.n == 0 {
-		annual = math.NaN()
-	}
-	mean, deviation, root := t.returns.mean(), math.Sqrt(t.returns.variance()), math.Sqrt(perYear)
-	beta := (t.cross - float64(t.own.sum*t.benchmark.mean())) / (t.own.n - 1) / t.benchmark.variance()
-	active := moments{t.own.n, t.own.sum - t.benchmark.sum, t.own.squares - float64(2*t.cross) + t.benchmark.squares}
-	if active.squares <= 1e-13*t.own.squares {
-		active.squares = 0
-	}
-	return Performance{
-		TotalReturn:      finite(total),
-		AnnualReturn:     finite(annual),
-		Volatility:       finite(deviation * root),
-		Sharpe:           finite(mean / deviation * root),
-		Sortino:          finite(mean / math.Sqrt(t.downside/t.returns.n) * root),
-		MaxDrawdown:      finite(t.lowest - 1),
-		Calmar:           finite(annual / (1 - t.lowest)),
-		Alpha:            finite(compound(1+t.own.mean()-float64(float64(finite(beta))*t.benchmark.mean()), joinedPerYear)),
-		Beta:             finite(beta),
-		InformationRatio: finite(active.mean() / math.Sqrt(active.variance())),
-	}
-}
-
-// finite turns what a zero divisor gives into the undefined figure.
-func finite(x float64) Figure {
-	if math.IsInf(x, 0) || math.IsNaN(x) {
-		return Undefined()
-	}
-	return Figure(x)
-}
+func (t *Tracker) Periods() float64 { return t.periods }

@@ -59,13 +59,13 @@ func TestBorrowCountsCalendarDaysOver360(t *testing.T) {
 	assert.InDelta(t, 3, Borrow(10_000, 0.036, 3), 1e-12)
 }
 
-// Each way of trading the two extreme prices is tried, from positions up to the edge of what Survives allows.
+// Each way of trading the two extreme prices is tried, from positions up to the edge of what the margin allows.
 func TestAStakeThatSurvivesIsNeverRuined(t *testing.T) {
 	const rate, steps = 0.01, 5
 	prices, allowed := [2]float64{100, 125}, 0
 	for shares := -5.0; shares <= 5; shares += 0.125 {
 		start := Stake{Accounts: [2]Position{{Cash: 100 - shares*110, Shares: shares}}}
-		if !start.Survives(prices[0], prices[1], rate) {
+		if !NewMargin(prices[0], prices[1], rate).Passes(&start) {
 			continue
 		}
 		allowed++

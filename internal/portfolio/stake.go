@@ -52,14 +52,39 @@ func (s *Stake) Traded(account int) float64 {
 	return sum
 }
 
-// Survives reports whether no run of reversals at prices from low to high can ruin the stake.
+// Held returns the value of an account's position, long or short.
+func (s *Stake) Held(account int, price float64) float64 {
+	return math.Abs(s.Accounts[account].Shares * price)
+}
+
+// Margin tests whether no run of reversals, at prices within a range, can ruin a stake.
 // A position of at most four times equity stays so through a move of a quarter and a cost of 1%.
-func (s *Stake) Survives(low, high, rate float64) bool {
-	for i := range s.Accounts {
-		p := &s.Accounts[i]
-		if needed := math.Abs(p.Shares) * high / 4; needed > p.Equity(low) || needed > p.Equity(high) {
-			return false
+type Margin struct {
+	// An account passes if it has equity at both of these prices.
+	below, above float64
+}
+
+// NewMargin returns the test for prices from low to high. No stake passes if the range or the cost is too large.
+func NewMargin(low, high, rate float64) Margin {
+	if high > 1.25*low || rate > 0.01 {
+		return Margin{math.NaN(), math.NaN()}
+	}
+	return Margin{low - float64(high/4), 1.25 * high}
+}
+
+func (m Margin) covers(p *Position) bool { return p.Equity(m.below) >= 0 && p.Equity(m.above) >= 0 }
+
+// Passes reports whether a stake is safe.
+func (m Margin) Passes(s *Stake) bool {
+	return m.covers(&s.Accounts[Net]) && m.covers(&s.Accounts[Gross])
+}
+
+// Failures appends the number of each stake that is not safe.
+func (m Margin) Failures(list []int, stakes []Stake) []int {
+	for i := range stakes {
+		if s := &stakes[i]; !m.covers(&s.Accounts[Net]) || !m.covers(&s.Accounts[Gross]) {
+			list = append(list, i)
 		}
 	}
-	return high <= 1.25*low && rate <= 0.01
+	return list
 }

@@ -17,6 +17,8 @@ const (
 	WordFills = 2 * halfFills
 	// fewWords is the most words for which a whole table is not worth making.
 	fewWords = 3
+	// spare is how far past the end of a list the vector code may write.
+	spare = 4
 )
 
 // quad has a term for the net account's cash, its shares, the gross account's cash, and its shares.
@@ -30,8 +32,7 @@ type block [patterns]effect
 
 // Turns applies fills to many stakes that are always long or short.
 type Turns struct {
-	// The vector code reads a little past the last block, which so must not be the last field.
-	blocks       [halfBlocks]block
+	blocks       []block
 	whole, parts []uint64
 	halves       [2][]effect
 	joined       []effect
@@ -41,7 +42,8 @@ type Turns struct {
 // word is the side that it holds, and bit i its side after the ith price: 1 for short. Bits past the last price must
 // repeat the last side. Each stake must survive these prices.
 func (t *Turns) Apply(stakes []Stake, words []uint64, turned []int, prices []float64, rate float64) {
-	if room := len(stakes) + 1; len(t.whole) < room {
+	if room := len(stakes) + spare; len(t.whole) < room {
+		t.blocks = make([]block, halfBlocks+1) // the vector code reads a little past the last
 		t.whole, t.parts = make([]uint64, room), make([]uint64, room)
 		t.halves, t.joined = [2][]effect{make([]effect, room), make([]effect, room)}, make([]effect, room)
 	}

@@ -7,7 +7,7 @@ import "golang.org/x/sys/cpu"
 var vector = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
 
 //go:noescape
-func distinctAMD64(list, words []uint64, shift uint, mask uint64) int
+func distinctAVX2(list, words []uint64, shift uint, mask uint64) int
 
 //go:noescape
 func tabulateAVX2(blocks []block, prices []float64, rate float64)
@@ -31,7 +31,7 @@ func boundsAVX2(these, those []float64) (low, high float64)
 
 func distinct(list, words []uint64, shift uint, mask uint64) []uint64 {
 	if vector {
-		return list[:distinctAMD64(list, words, shift, mask)]
+		return list[:distinctAVX2(list, words, shift, mask)]
 	}
 	return list[:distinctPortable(list, words, shift, mask)]
 }
@@ -77,7 +77,7 @@ func step(stakes []Stake, words []uint64, turned []int, effects []effect) {
 	}
 }
 
-// Bounds returns the lowest and the highest of two equally long lists of prices, as Stake.Survives takes them.
+// Bounds returns the lowest and the highest of two equally long lists of prices, as NewMargin takes them.
 func Bounds(these, those []float64) (low, high float64) {
 	if vector && len(these) >= 4 {
 		return boundsAVX2(these, those[:len(these)])

@@ -11,33 +11,82 @@
 DATA one<>+0(SB)/8, $1.0
 GLOBL one<>(SB), RODATA|NOPTR, $8
 
-// func distinctAMD64(list, words []uint64, shift uint, mask uint64) int
-// It stores every part, and moves on first only if the part is new, since a branch on that could not be predicted.
-TEXT ·distinctAMD64(SB), NOSPLIT, $0-72
-	MOVQ  list_base+0(FP), DI
-	MOVQ  words_base+24(FP), SI
-	MOVQ  words_len+32(FP), CX
-	MOVQ  shift+48(FP), R8
-	MOVQ  mask+56(FP), R9
-	SHRXQ R8, (SI), BX
-	ANDQ  R9, BX
-	XORQ  DX, DX
-	LEAQ  (SI)(CX*8), SI
-	NEGQ  CX
-	PCALIGN $64
+// Entry m has, as bytes, the halves of the words whose bit in m is clear.
+DATA gather<>+0(SB)/8, $0x0706050403020100
+DATA gather<>+8(SB)/8, $0x0100070605040302
+DATA gather<>+16(SB)/8, $0x0100070605040100
+DATA gather<>+24(SB)/8, $0x0100010007060504
+DATA gather<>+32(SB)/8, $0x0100070603020100
+DATA gather<>+40(SB)/8, $0x0100010007060302
+DATA gather<>+48(SB)/8, $0x0100010007060100
+DATA gather<>+56(SB)/8, $0x0100010001000706
+DATA gather<>+64(SB)/8, $0x0100050403020100
+DATA gather<>+72(SB)/8, $0x0100010005040302
+DATA gather<>+80(SB)/8, $0x0100010005040100
+DATA gather<>+88(SB)/8, $0x0100010001000504
+DATA gather<>+96(SB)/8, $0x0100010003020100
+DATA gather<>+104(SB)/8, $0x0100010001000302
+DATA gather<>+112(SB)/8, $0x0100010001000100
+DATA gather<>+120(SB)/8, $0x0100010001000100
+GLOBL gather<>(SB), RODATA|NOPTR, $128
 
-word:
-	SHRXQ R8, (SI)(CX*8), AX
+// func distinctAVX2(list, words []uint64, shift uint, mask uint64) int
+// It has no branch on whether a part is new, which could not be predicted. It may write past the parts.
+TEXT ·distinctAVX2(SB), NOSPLIT, $0-72
+	MOVQ         list_base+0(FP), DI
+	MOVQ         words_base+24(FP), SI
+	MOVQ         words_len+32(FP), CX
+	MOVQ         shift+48(FP), R8
+	MOVQ         mask+56(FP), R9
+	VPBROADCASTQ shift+48(FP), Y15
+	VPBROADCASTQ mask+56(FP), Y14
+	LEAQ         gather<>(SB), R10
+	SHRXQ        R8, (SI), AX
+	ANDQ         R9, AX
+	MOVQ         AX, (DI)
+	MOVL         $1, DX
+	SUBQ         $5, CX
+	JLT          rest
+
+four:
+	VMOVDQU   (SI), Y0
+	VMOVDQU   8(SI), Y1
+	VPSRLVQ   Y15, Y0, Y0
+	VPSRLVQ   Y15, Y1, Y1
+	VPAND     Y14, Y0, Y0
+	VPAND     Y14, Y1, Y1
+	VPCMPEQQ  Y0, Y1, Y0
+	VMOVMSKPD Y0, AX
+	VPMOVZXBD (R10)(AX*8), Y0
+	VPERMD    Y1, Y0, Y1
+	VMOVDQU   Y1, (DI)(DX*8)
+	XORL      $15, AX
+	POPCNTL   AX, AX
+	ADDQ      AX, DX
+	ADDQ      $32, SI
+	SUBQ      $4, CX
+	JGE       four
+
+rest:
+	ADDQ $4, CX
+	JZ   done
+
+one:
+	SHRXQ R8, (SI), BX
+	SHRXQ R8, 8(SI), AX
+	ANDQ  R9, BX
 	ANDQ  R9, AX
+	MOVQ  AX, (DI)(DX*8)
 	XORQ  AX, BX
 	NEGQ  BX
 	ADCQ  $0, DX
-	MOVQ  AX, (DI)(DX*8)
-	MOVQ  AX, BX
-	INCQ  CX
-	JNZ   word
-	INCQ  DX
-	MOVQ  DX, ret+64(FP)
+	ADDQ  $8, SI
+	DECQ  CX
+	JNZ   one
+
+done:
+	MOVQ DX, ret+64(FP)
+	VZEROUPPER
 	RET
 
 // Y15 is ones, Y14 zeros, Y13 the rates, Y12 the price and Y11 its inverse.

@@ -24,5 +24,5 @@ func step(stakes []Stake, words []uint64, turned []int, effects []effect) {
 	stepPortable(stakes, words, turned, effects)
 }
 
-// Bounds returns the lowest and the highest of two equally long lists of prices, as Stake.Survives takes them.
+// Bounds returns the lowest and the highest of two equally long lists of prices, as NewMargin takes them.
 func Bounds(these, those []float64) (low, high float64) { return boundsPortable(these, those) }

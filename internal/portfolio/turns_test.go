@@ -91,7 +91,7 @@ func TestAStakeGetsTheSameBitsInAnyCompanyAndOnAnyProcessor(t *testing.T) {
 		require.Equal(t, tabled, alone)
 		require.Equal(t, tabled, untabled)
 		list := make([]uint64, len(words))
-		require.Equal(t, list[:distinctPortable(list, words, 3, halfMask)], distinct(slices.Clone(list), words, 3, halfMask))
+		require.Equal(t, list[:distinctPortable(list, words, 3, halfMask)], distinct(make([]uint64, len(words)+spare), words, 3, halfMask))
 	}
 }
 

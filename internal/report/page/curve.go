@@ -109,13 +109,8 @@ func rollingWindow(periods int, perYear float64) int {
 // rolling measures the window that ends at each point, as the whole run is measured.
 func rolling(curve, benchmark []float64, window int, perYear float64) (sharpe, beta []float64) {
 	sharpe, beta = slices.Repeat([]float64{math.NaN()}, len(curve)), slices.Repeat([]float64{math.NaN()}, len(curve))
-	joined := metrics.Join(benchmark)
 	for end := window; end < len(curve) && window > 0; end++ {
-		t := metrics.Track(curve[end-window], !math.IsNaN(joined[end-window]))
-		for i := end - window + 1; i <= end; i++ {
-			t.Add(curve[i], joined[i])
-		}
-		p := t.Performance(perYear, perYear)
+		p := metrics.Measure(curve[end-window:end+1], benchmark[end-window:end+1], perYear)
 		sharpe[end], beta[end] = float64(p.Sharpe), float64(p.Beta)
 	}
 	return sharpe, beta

@@ -1,0 +1,77 @@
+package metrics
+
+import "math"
+
+type moments struct{ n, sum, squares float64 }
+
+func (m *moments) add(x float64) {
+	m.n++
+	m.sum += x
+	m.squares += float64(x * x)
+}
+
+func (m *moments) mean() float64 { return m.sum / m.n }
+
+// variance has n-1 degrees of freedom. What is only rounding error counts as zero.
+func (m *moments) variance() float64 {
+	spread := m.squares - float64(m.sum*m.mean())
+	if spread <= float64(1e-13*m.squares)+float64(1e-28*m.n) {
+		spread = 0
+	}
+	if m.n < 2 {
+		return math.NaN()
+	}
+	return spread / (m.n - 1)
+}
+
+// Performance is what a curve says of return and risk, as empyrical defines each figure.
+type Performance struct {
+	TotalReturn  Figure `json:"total_return"`
+	AnnualReturn Figure `json:"annual_return"`
+	Volatility   Figure `json:"volatility"`
+	Sharpe       Figure `json:"sharpe"`
+	Sortino      Figure `json:"sortino"`
+	MaxDrawdown  Figure `json:"max_drawdown"`
+	Calmar       Figure `json:"calmar"`
+	Alpha        Figure `json:"alpha"`
+	Beta         Figure `json:"beta"`
+	// InformationRatio is per period, not annualised.
+	InformationRatio Figure `json:"information_ratio"`
+}
+
+// Performance returns a curve's figures at so many periods a year; the joined curve may have fewer.
+func (t *Tracker) Performance(curve int, perYear, joinedPerYear float64) Performance {
+	g, k := t.at(curve)
+	returns, own := moments{t.periods, g.sum[k], g.squares[k]}, moments{t.benchmark.n, g.ownSum[k], g.ownSquares[k]}
+	total := g.last[k]/g.start[k] - 1
+	annual := compound(g.last[k]/g.start[k], perYear/returns.n)
+	if returns.n == 0 {
+		annual = math.NaN()
+	}
+	mean, deviation, root := returns.mean(), math.Sqrt(returns.variance()), math.Sqrt(perYear)
+	beta := (g.cross[k] - float64(own.sum*t.benchmark.mean())) / (own.n - 1) / t.benchmark.variance()
+	active := moments{own.n, own.sum - t.benchmark.sum, own.squares - float64(2*g.cross[k]) + t.benchmark.squares}
+	if active.squares <= 1e-13*own.squares {
+		active.squares = 0
+	}
+	return Performance{
+		TotalReturn:      finite(total),
+		AnnualReturn:     finite(annual),
+		Volatility:       finite(deviation * root),
+		Sharpe:           finite(mean / deviation * root),
+		Sortino:          finite(mean / math.Sqrt(g.downside[k]/returns.n) * root),
+		MaxDrawdown:      finite(g.lowest[k] - 1),
+		Calmar:           finite(annual / (1 - g.lowest[k])),
+		Alpha:            finite(compound(1+own.mean()-float64(float64(finite(beta))*t.benchmark.mean()), joinedPerYear)),
+		Beta:             finite(beta),
+		InformationRatio: finite(active.mean() / math.Sqrt(active.variance())),
+	}
+}
+
+// finite turns what a zero divisor gives into the undefined figure.
+func finite(x float64) Figure {
+	if math.IsInf(x, 0) || math.IsNaN(x) {
+		return Undefined()
+	}
+	return Figure(x)
+}

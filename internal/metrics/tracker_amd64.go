@@ -1,0 +1,17 @@
+//go:build !purego
+
+package metrics
+
+import "golang.org/x/sys/cpu"
+
+// addInStep adds a point that the benchmark has, as it had the one before.
+func addInStep(groups []group, benchmark float64) {
+	if cpu.X86.HasAVX2 {
+		addInStepAVX2(groups, benchmark)
+	} else {
+		addPortably(groups, benchmark, true, true)
+	}
+}
+
+//go:noescape
+func addInStepAVX2(groups []group, benchmark float64)
