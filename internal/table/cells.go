@@ -79,8 +79,8 @@ func (r *run) allWrapped(c *number.Cells, atEnd bool) bool {
 	return true
 }
 
-func (s *scanner) failCell(r *run, i, column int, cause error) {
-	s.fail(r.row+i, cellError(s.plan.Names[column], trim(r.cell(i, column)), cause))
+func (s *scanner) rejectCell(r *run, i, column int, cause error) {
+	s.reject(r.row+i, cellError(s.plan.Names[column], trim(r.cell(i, column)), cause))
 }
 
 func (s *scanner) readStamps(r *run, times []int64) {
@@ -92,7 +92,7 @@ func (s *scanner) readStamps(r *run, times []int64) {
 		var err error
 		if times[i], err = s.stamps.Parse(r.row+i, trim(r.cell(i, s.plan.Stamp))); err != nil {
 			if !s.holdsNoData(r.line(i)) {
-				s.failCell(r, i, s.plan.Stamp, err)
+				s.rejectCell(r, i, s.plan.Stamp, err)
 			}
 			s.skip(r.row + i)
 		}
@@ -106,7 +106,7 @@ func (s *scanner) addClocks(r *run, times []int64) {
 		}
 		clock, ok := stamp.TimeOfDay(trim(r.cell(i, s.plan.Clock)))
 		if !ok {
-			s.failCell(r, i, s.plan.Clock, errClock)
+			s.rejectCell(r, i, s.plan.Clock, errClock)
 		}
 		times[i] += clock
 	}
@@ -127,7 +127,7 @@ func (s *scanner) readNumbers(r *run, column int, tolerate Tolerance, out []floa
 		}
 		if !ok {
 			if value = math.NaN(); !tolerate.takesAsMissing(cell) && s.frame.Time[r.row+i] != stamp.None {
-				s.failCell(r, i, column, errNumber)
+				s.rejectCell(r, i, column, errNumber)
 			}
 		}
 		out[i*step] = value
@@ -145,7 +145,7 @@ func (s *scanner) readLabels(r *run, column int, l *labeller, ids []int32) {
 		}
 		var err error
 		if ids[i], err = l.find(r.cell(i, column)); err != nil {
-			s.failCell(r, i, column, err)
+			s.fail(r.row+i, cellError(s.plan.Names[column], trim(r.cell(i, column)), err))
 			return
 		}
 	}

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"slices"
+
 	"qtrade/internal/table/number"
 	"qtrade/internal/table/stamp"
 )
@@ -20,6 +22,19 @@ type Plan struct {
 	Mark         number.Mark
 	Numbers      []Numbers
 	Labels       []int
+	// ListBadRows leaves out the rows of text that cannot be read, and lists them in the frame. It is still
+	// an error if no row is left, or past MaxBadRows, since the fault is then with the plan or the whole file.
+	ListBadRows bool
+}
+
+// MaxBadRows is the most faults that ListBadRows lists for one file.
+const MaxBadRows = 1000
+
+// BadRow is a row that cannot be read. Labelled says that its labels could be.
+type BadRow struct {
+	Row      int
+	Err      error
+	Labelled bool
 }
 
 // Numbers asks for columns to be read into one slice, row by row.
@@ -53,6 +68,8 @@ type Frame struct {
 	Labels  []Labels
 	// Holes counts the lines that hold no data, and Mended the stray spaces closed up.
 	Holes, Mended int
+	// BadRows is in order of row. They count as holes.
+	BadRows []BadRow
 }
 
 // Labels is a column of text: row i holds Names[IDs[i]]. The order of Names has no meaning.
@@ -73,6 +90,18 @@ func (f *Frame) resize(plan *Plan, rows, keep int) {
 	}
 	for i := range f.Labels {
 		f.Labels[i].IDs = resized(f.Labels[i].IDs, rows, keep)
+	}
+}
+
+// dropBadRows makes holes of the bad rows, and keeps the first fault of each.
+func (f *Frame) dropBadRows() {
+	f.BadRows = slices.CompactFunc(f.BadRows, func(a, b BadRow) bool { return a.Row == b.Row })
+	for i := range f.BadRows {
+		bad := &f.BadRows[i]
+		if bad.Labelled = f.Time[bad.Row] != stamp.None; bad.Labelled {
+			f.Time[bad.Row] = stamp.None
+			f.Holes++
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -239,21 +240,32 @@ func guardMapping(touch func() error) (err error) {
 }
 
 func (r *reading) finish(scanners []*scanner) (*Frame, error) {
-	var fault *Error
-	var parsers []*stamp.Parser
+	var (
+		faults  []*Error
+		parsers []*stamp.Parser
+		frame   = r.frame
+	)
 	for _, s := range scanners {
-		if s.fault != nil && (fault == nil || s.fault.Line < fault.Line) {
-			fault = s.fault
+		if s.fault != nil {
+			faults = append(faults, s.fault)
 		}
-		parsers = append(parsers, &s.stamps)
-		r.frame.Holes += s.holes
-		r.frame.Mended += s.mended
+		parsers, frame.BadRows = append(parsers, &s.stamps), append(frame.BadRows, s.badRows...)
+		frame.Holes += s.holes
+		frame.Mended += s.mended
 	}
-	if fault != nil {
-		return nil, fault
+	slices.SortStableFunc(frame.BadRows, byRow)
+	tooMany := len(frame.BadRows) > MaxBadRows
+	if faults == nil {
+		frame.resize(r.plan, (<-r.last).rows, 0)
+		frame.dropBadRows()
 	}
-	r.frame.resize(r.plan, (<-r.last).rows, 0)
-	return r.file.settle(r.frame, r.dictionaries, parsers)
+	if bad := frame.BadRows; len(bad) > 0 && (faults != nil || tooMany || frame.Holes == len(frame.Time)) {
+		faults = append(faults, &Error{r.file.Path, frame.FirstLine + bad[0].Row, bad[0].Err})
+	}
+	if faults != nil {
+		return nil, slices.MinFunc(faults, func(a, b *Error) int { return a.Line - b.Line })
+	}
+	return r.file.settle(frame, r.dictionaries, parsers)
 }
 
 func (f *File) settle(frame *Frame, dictionaries []dictionary, parsers []*stamp.Parser) (*Frame, error) {

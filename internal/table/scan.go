@@ -23,6 +23,7 @@ type scanner struct {
 	holes     int
 	mended    int
 	fault     *Error
+	badRows   []BadRow
 }
 
 type scratch struct {
@@ -59,6 +60,17 @@ func (s *scanner) fail(row int, err error) {
 		s.fault = &Error{s.file.Path, line, err}
 	}
 }
+
+// reject is fail for a fault that does not reach past its row.
+func (s *scanner) reject(row int, err error) {
+	if s.badRows = append(s.badRows, BadRow{Row: row, Err: err}); !s.plan.ListBadRows || len(s.badRows) > MaxBadRows {
+		first := slices.MinFunc(s.badRows, byRow)
+		s.fail(first.Row, first.Err)
+		s.badRows = append(s.badRows[:0], first)
+	}
+}
+
+func byRow(a, b BadRow) int { return a.Row - b.Row }
 
 // scan parses whole lines into the frame, from a row on.
 func (s *scanner) scan(text []byte, row int) {
@@ -159,11 +171,12 @@ func (s *scanner) scanRun(r run) {
 		switch {
 		case r.width > want && isBlank(r.text[r.bounds[i*r.width+want]:r.bounds[(i+1)*r.width]]):
 		case r.width > want:
-			s.fail(r.row+i, fmt.Errorf("the row has %d cells, not %d; a cell that holds the separator needs quotes", r.width, want))
+			s.reject(r.row+i, fmt.Errorf("the row has %d cells, not %d; a cell that holds the separator needs quotes", r.width, want))
 		case isBlank(r.line(i)):
 			s.skip(r.row + i)
 		default:
-			s.fail(r.row+i, fmt.Errorf("the row %s is cut off: it has %d of %d cells", Quote(string(bytes.TrimSpace(r.line(i)))), r.width, want))
+			s.skip(r.row + i)
+			s.reject(r.row+i, fmt.Errorf("the row %s is cut off: it has %d of %d cells", Quote(string(bytes.TrimSpace(r.line(i)))), r.width, want))
 		}
 	}
 	if r.width >= want {

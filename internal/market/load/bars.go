@@ -130,7 +130,7 @@ func (l *loader) requireSymbols(hasBars map[string]bool) error {
 		if _, seen := hasBars[symbol]; !l.wants(symbol) {
 			continue
 		} else if !seen {
-			return l.noSuchSymbol(symbol)
+			return noSuchSymbol(symbol, slices.AppendSeq(l.passedOver, maps.Keys(hasBars)))
 		} else if !hasBars[symbol] {
 			return l.noBars("symbol " + table.Quote(symbol))
 		}
@@ -151,12 +151,12 @@ func (l *loader) noBars(subject string) error {
 	return errors.New(subject + " has no bars with a price")
 }
 
-func (l *loader) noSuchSymbol(symbol string) error {
-	if len(l.passedOver) == 0 {
+func noSuchSymbol(symbol string, present []string) error {
+	if len(present) == 0 {
 		return fmt.Errorf("the data has no symbol %s", table.Quote(symbol))
 	}
-	slices.Sort(l.passedOver)
-	return fmt.Errorf("the data has no symbol %s; it has %s", table.Quote(symbol), layout.List(slices.Compact(l.passedOver), 6))
+	slices.Sort(present)
+	return fmt.Errorf("the data has no symbol %s; it has %s", table.Quote(symbol), layout.List(slices.Compact(present), 6))
 }
 
 // keeps reports whether a symbol is wanted, and remembers it for a message if not.

@@ -76,7 +76,7 @@ func (l *loader) readBooks(ctx context.Context, inputs []source.Input) ([]*snaps
 		picks := slices.ContainsFunc(files, func(f *snapshots) bool { return f.symbol == l.Symbols[0] })
 		files = slices.DeleteFunc(files, func(f *snapshots) bool { return (picks || f.named) && !l.keeps(f.symbol) })
 		if len(files) == 0 {
-			return nil, l.noSuchSymbol(l.Symbols[0])
+			return nil, noSuchSymbol(l.Symbols[0], l.passedOver)
 		}
 	}
 	slices.SortStableFunc(files, func(a, b *snapshots) int { return cmp.Compare(firstTime(a.times), firstTime(b.times)) })

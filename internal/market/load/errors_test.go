@@ -202,3 +202,47 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+func TestTickerRowsInAnyOrderOrDamaged(t *testing.T) {
+	for _, text := range []string{
+		"Price,Close,Close,Open,Open\nTicker,A,B,A,B\nDate,,,,\n2024-01-02,1,2,3,4\n",
+		"Open,Open,Close,Close,Price\nB,A,B,A,Ticker\n,,,,Date\n4,3,2,1,2024-01-02\n",
+		"Close,Price,Open,Close,Open\nB,Ticker,A,A,B\n,Date,,,\n2,2024-01-02,3,1,4\n",
+	} {
+		series, _ := mustBars(t, file(t, text), Options{Want: Open})
+		require.Equal(t, []string{"A", "B"}, symbolsOf(series), text)
+		assert.Equal(t, []float64{1, 2, 3, 4}, []float64{series[0].Close[0], series[1].Close[0], series[0].Open[0], series[1].Open[0]}, text)
+	}
+	const prices, rows = "Price,Close,Close,Open,Open\n", "Date,,,,\n2024-01-02,1,2,3,4\n"
+	for text, want := range map[string]string{
+		prices + "Ticker,a,B,A,B\n" + rows:          `:2: in this header of prices and tickers, "A" has no close`,
+		prices + "Ticker,A,,A,B\n" + rows:           ":2: in this header of prices and tickers, column 3 lacks one of the two",
+		prices + "Ticker,A,B,A\n" + rows:            ":2: in this header of prices and tickers, column 5 lacks one of the two",
+		prices + rows:                               ":1: the header has 2 of each price",
+		"Close,Close,Open,Open\nA,B,A,B\n1,2,3,4\n": ":1: the header has 2 of each price",
+	} {
+		paths := file(t, text)
+		_, _, err := Bars(t.Context(), paths, Options{})
+		requireOneLine(t, err, paths[0], want)
+	}
+}
+
+func TestACheckerIsToldOfEveryRowThatCannotBeRead(t *testing.T) {
+	const header = "date,symbol,close\n"
+	series, origin := mustBars(t, file(t, header+"2024-01-02,A,10\n2024-01-03,B,#N/A!\nsoon,A,11\n2024-01-04,A\n2024-01-05,A,1,000\n2024-01-08,A,12\n"),
+		Options{Lines: true})
+	require.Len(t, series, 1)
+	assert.Equal(t, []float64{10, 12}, series[0].Close)
+	var found []string
+	for _, f := range origin.Faults {
+		found = append(found, fmt.Sprint(f.Kind, "|", f.Symbol, "|", f.Place.Line))
+	}
+	assert.Equal(t, []string{"bad value|B|3", "bad value||4", "bad value||5", "bad value|A|6"}, found)
+
+	// A file that is bad throughout gets one line.
+	for _, rows := range []string{"2024-01-02,A,1x\n", strings.Repeat("2024-01-02,A,1x\n", 100*table.MaxBadRows) + "2024-01-03,A,1\n"} {
+		paths := file(t, header+rows)
+		_, _, err := Bars(t.Context(), paths, Options{Lines: true, Workers: 4})
+		requireOneLine(t, err, paths[0], `:2: close "1x" is not a number`)
+	}
+}

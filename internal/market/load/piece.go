@@ -48,10 +48,26 @@ func (s *span) place(i int) market.Place {
 
 func (l *loader) newSpan(file *table.File, found *layout.Layout, frame *table.Frame) span {
 	l.read(file, found.Name, len(frame.Time)-frame.Holes)
+	for _, bad := range frame.BadRows {
+		// Rows are listed only for a checker, for whom no fault is an error.
+		_ = l.fault(Fault{BadValue, ownerOf(bad, found, frame), market.Place{File: file.Path, Line: frame.FirstLine + bad.Row}, bad.Err.Error()})
+	}
 	return span{
 		sheet: &sheet{path: file.Path, vendor: found.Vendor, firstLine: frame.FirstLine, zoned: frame.Zoned, wide: len(found.Tickers) > 1},
 		times: frame.Time, offsets: frame.Offset,
 	}
+}
+
+// ownerOf returns the symbol of a row that cannot be read, or nothing if that is not known.
+func ownerOf(bad table.BadRow, found *layout.Layout, frame *table.Frame) string {
+	if found.Columns[layout.Symbol] != table.Absent && bad.Labelled {
+		symbols := frame.Labels[len(frame.Labels)-1]
+		return symbols.Names[symbols.IDs[bad.Row]]
+	}
+	if tickers := tickersOf(found); found.Columns[layout.Symbol] == table.Absent && len(tickers) == 1 {
+		return strings.Clone(tickers[0].Symbol)
+	}
+	return ""
 }
 
 // numbers holds a bar's columns by role. Those that were not read are nil.

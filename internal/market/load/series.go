@@ -61,6 +61,9 @@ func (l *loader) build(ctx context.Context, symbol string, pieces []piece, worke
 		l.warn(warnEmpty, symbol, 1)
 		return nil, nil
 	}
+	if d.datesOnly && l.Resample > 0 && int64(l.Resample) < market.Day {
+		l.warn(warnResampleUnused, symbol, 1)
+	}
 	return resampleBars(d.series(), l.Resample), nil
 }
 

@@ -81,8 +81,8 @@ func (l *Layout) findColumns() error {
 		return l.asLobster(name)
 	}
 	for row := range min(len(l.file.Head), maxTitleRows) {
-		if l.asTickerRows(row) {
-			return nil
+		if found, err := l.asTickerRows(row); found || err != nil {
+			return err
 		}
 		if l.isHeader(row) {
 			return l.asNamed()

@@ -163,7 +163,7 @@ func (l *Layout) allZero(column int) bool {
 
 // asNamed gives each role the column that the user, the vendor or its name says.
 func (l *Layout) asNamed() error {
-	if err := l.assign(); err != nil {
+	if err := cmp.Or(l.refuseLostTickers(), l.assign()); err != nil {
 		return err
 	}
 	if err := l.findLevels(); err != nil {

@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -8,32 +10,72 @@ import (
 )
 
 // asTickerRows reads a header of two rows, one of prices and one of tickers, as pandas writes it.
-func (l *Layout) asTickerRows(row int) bool {
+// It fails if the rows call themselves that, and do not fit together.
+func (l *Layout) asTickerRows(row int) (bool, error) {
 	if row+1 >= len(l.file.Head) {
-		return false
+		return false, nil
 	}
 	prices, tickers := l.file.Head[row], l.file.Head[row+1]
-	if hasWord("ticker tickers symbols", Key(prices.Cell(0))) && namesBars(tickers) > 1 {
+	if namesBars(tickers) > max(namesBars(prices), 1) || tickerMark(prices) == 0 && namesBars(tickers) > 1 {
 		prices, tickers = tickers, prices
 	}
-	marked := hasWord("ticker tickers symbols", Key(tickers.Cell(0)))
-	if !marked && (tickers.Cell(0) != "" || prices.Cell(0) != "") || prices.Width() != tickers.Width() || prices.Width() < 2 {
-		return false
+	index := tickerMark(tickers)
+	marked := index == 0 || index > 0 && Key(prices.Cell(index)) == "price"
+	if !marked {
+		index = 0
+	}
+	if !marked && (tickers.Cell(0) != "" || prices.Cell(0) != "") || prices.Width() < 2 {
+		return false, nil
 	}
 	if !marked && namesBars(tickers) > namesBars(prices) {
 		prices, tickers = tickers, prices
 	}
-	symbols := tickers.Cells[:tickers.Width()]
-	if slices.Contains(symbols[1:], "") || !marked && !isMostly(symbols[1:], isTicker) || !l.groupTickers(symbols, prices.Cells) {
-		return false
+	symbols := make([]string, max(prices.Width(), tickers.Width()))
+	copy(symbols, tickers.Cells)
+	fault := l.groupTickerRows(symbols, prices, index)
+	if fault != nil || !marked && !isMostly(symbols[1:], isTicker) {
+		l.Tickers, l.Columns[Time] = nil, table.Absent
+		if marked && Key(prices.Cell(index)) == "price" {
+			return false, l.file.Errorf(tickers.Line, "in this header of prices and tickers, %w", fault)
+		}
+		return false, nil
 	}
 	l.useHeader(row + 1)
-	l.Plan.Names[0] = "date"
-	for i := 1; i < len(symbols); i++ {
-		l.Plan.Names[i] = symbols[i] + " " + prices.Cells[i]
+	for i, symbol := range symbols {
+		l.Plan.Names[i] = symbol + " " + prices.Cells[i]
 	}
-	l.Vendor, l.Columns[Time] = yfinance, 0
-	return true
+	l.Vendor, l.Plan.Names[index] = yfinance, "date"
+	return true, nil
+}
+
+// tickerMark returns the column in which a row says that it holds tickers, or -1.
+func tickerMark(row table.Row) int {
+	return slices.IndexFunc(row.Cells, func(cell string) bool { return len(cell) < 16 && hasWord("ticker tickers symbols", Key(cell)) })
+}
+
+func (l *Layout) groupTickerRows(symbols []string, prices table.Row, index int) error {
+	for column, symbol := range symbols {
+		if column != index && (symbol == "" || column >= prices.Width()) {
+			return fmt.Errorf("column %d lacks one of the two", column+1)
+		}
+	}
+	l.Columns[Time] = index
+	return l.groupTickers(symbols, prices.Cells)
+}
+
+// refuseLostTickers fails for a header that names each price several times, as that of many tickers does.
+func (l *Layout) refuseLostTickers() error {
+	var counts [BarRoles]int
+	for _, key := range l.keys {
+		if role := roleOf(key); isBarRole(role) {
+			counts[role]++
+		}
+	}
+	if min(counts[Open], counts[Close]) < 2 || l.hints.Columns[Close] != "" {
+		return nil
+	}
+	return l.file.Errorf(l.headerLine, "the header has %d of each price, as yfinance writes for many tickers, "+
+		`but no row of "Ticker" and the tickers is below it, in line with a column of dates`, counts[Open])
 }
 
 // asTickerPairs reads columns with names such as AAPL.Close, Close_AAPL or ('Close', 'AAPL').
@@ -56,7 +98,7 @@ func (l *Layout) asTickerPairs() bool {
 		return false
 	}
 	time := l.Columns[Time]
-	if !isMostly(slices.Concat(symbols[:time], symbols[time+1:]), isTicker) || !l.groupTickers(symbols, prices) {
+	if !isMostly(slices.Concat(symbols[:time], symbols[time+1:]), isTicker) || l.groupTickers(symbols, prices) != nil {
 		return false
 	}
 	l.Vendor = Vendor{Name: "wide bars"}
@@ -65,8 +107,8 @@ func (l *Layout) asTickerPairs() bool {
 
 func isBarRole(role Role) bool { return role >= 0 && role < Extra }
 
-// groupTickers collects each symbol's columns, and reports whether all have a close.
-func (l *Layout) groupTickers(symbols, prices []string) bool {
+// groupTickers collects each symbol's columns, and fails unless all have a close.
+func (l *Layout) groupTickers(symbols, prices []string) error {
 	var tickers []Ticker
 	at := map[string]int{}
 	for column := range symbols {
@@ -84,12 +126,14 @@ func (l *Layout) groupTickers(symbols, prices []string) bool {
 	for i := range tickers {
 		if c := &tickers[i].Columns; c[Close] == table.Absent {
 			if c[Close] = c[AdjClose]; c[Close] == table.Absent {
-				return false
+				return fmt.Errorf("%s has no close", table.Quote(tickers[i].Symbol))
 			}
 		}
 	}
-	l.Tickers = tickers
-	return len(tickers) > 0
+	if l.Tickers = tickers; len(tickers) == 0 {
+		return errors.New("no column is a price")
+	}
+	return nil
 }
 
 // asWide reads a column of dates and a column of closes for each ticker.
