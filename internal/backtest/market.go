@@ -42,14 +42,6 @@ type Market struct {
 
 // NewMarket prepares data for the strategy and dates of some settings.
 func NewMarket(data Data, s *settings.Settings) (*Market, error) {
-	m, err := newMarket(data, s)
-	if err == nil && len(m.Dates) < 2 {
-		return nil, ShortError{fmt.Errorf("the run has only one bar, on %v, so nothing can be decided", m.Dates[0])}
-	}
-	return m, err
-}
-
-func newMarket(data Data, s *settings.Settings) (*Market, error) {
 	if len(data.Series) == 0 {
 		return nil, errors.New("the data has no bars")
 	}
@@ -60,7 +52,7 @@ func newMarket(data Data, s *settings.Settings) (*Market, error) {
 	m := &Market{Data: data, strategy: s.Strategy, panel: newPanel(data.Series, data.Members)}
 	var end int
 	if m.firstDay, end = m.clock.Span(s.From, s.To); m.firstDay == end {
-		return nil, ShortError{fmt.Errorf("no bars lie between --from and --to: the data runs from %v to %v", m.days[0], m.days[len(m.days)-1])}
+		return nil, Shortf("no bars lie between --from and --to: the data runs from %v to %v", m.days[0], m.days[len(m.days)-1])
 	}
 	m.lastDay, m.perYear = end-1, market.PeriodsPerYear(m.days[:end])
 	m.Dates = m.days[m.firstDay:end]
@@ -73,8 +65,11 @@ func newMarket(data Data, s *settings.Settings) (*Market, error) {
 	return m, m.reviewData(s)
 }
 
-// ShortError says that there are too few bars for a run.
+// ShortError says that there are too few bars or snapshots for a run.
 type ShortError struct{ error }
+
+// Shortf returns a ShortError.
+func Shortf(format string, args ...any) error { return ShortError{fmt.Errorf(format, args...)} }
 
 func (m *Market) opensWithSeveralBars() bool {
 	for i, s := range m.Series {
@@ -121,6 +116,9 @@ func fillPrices(s *market.Series, fill settings.Fill) []float64 {
 }
 
 func (m *Market) check(r *Run) error {
+	if len(m.Dates) < 2 && r.resume == nil && !r.decideLast {
+		return Shortf("the run has only one bar, on %v, so nothing can be decided", m.Dates[0])
+	}
 	if r.Fill == settings.NextOpen && !m.HasOpens() {
 		i := slices.IndexFunc(m.Series, func(s *market.Series) bool { return s.Open == nil })
 		return fmt.Errorf("--fill next-open needs opening prices and %s has none: use --fill next-close", m.Series[i].Symbol)

@@ -124,7 +124,7 @@ func (b *book) trade(periods []period, actions [][]qlearn.Action) {
 	held, next := new(period), 0
 	for b.day = b.firstDay; b.day <= b.lastDay; b.day++ {
 		if next < len(periods) && periods[next].fillDay == b.day && !b.tally.ruined {
-			if b.Prices = held.prices(b.day); b.net && b.job.Detail {
+			if b.Prices = held.prices(b.day); b.net && held.strands {
 				b.noteStranded()
 			}
 			held, weights = &periods[next], b.job.weights(weights[:0], &periods[next], actions[next])

@@ -91,7 +91,7 @@ func (t *team) runDay(day int) {
 		s := &t.sleeves[name]
 		if s.bar, s.present = t.names[name].row(day); s.present {
 			s.fillBefore(r)
-		} else if s.strand() && r.Detail {
+		} else if s.strand() {
 			t.job.result.Stranded = append(t.job.result.Stranded, Event{t.days[day], s.paper.tape.series.Symbol})
 		}
 		if r.FlatOvernight && s.present {

@@ -22,6 +22,8 @@ type period struct {
 	// then until the next fill, and a last row of their prices at that fill.
 	basket portfolio.Basket
 	marks  []float64
+	// strands says that a name of the basket has no bar at the next fill.
+	strands bool
 }
 
 type pick struct {
@@ -120,7 +122,8 @@ func (m *Market) price(p *period, before portfolio.Basket, fill settings.Fill) {
 			p.marks[day*len(names)+column] = closes[row]
 		}
 		if p.knownDay <= m.lastDay {
-			exit, _ := m.fillPrice(k.name, p.knownDay, fill)
+			exit, present := m.fillPrice(k.name, p.knownDay, fill)
+			p.strands = p.strands || !present
 			p.marks[days*len(names)+column], k.move = exit, exit/entries[column]-1
 		}
 		column++

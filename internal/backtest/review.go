@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -29,6 +30,9 @@ func (m *Market) reviewData(s *settings.Settings) error {
 		if s.RankBy != "" && m.Side == nil && !slices.ContainsFunc(m.Series, func(s *market.Series) bool { return s.Extra != nil }) {
 			return fmt.Errorf("--rank-by: the data has no column %q", s.RankBy)
 		}
+		if s.RankBy != "" {
+			m.reviewRanks(s.RankBy)
+		}
 	}
 	return m.reviewMembers()
 }
@@ -44,9 +48,26 @@ func (m *Market) reviewVolume() {
 			lacking = append(lacking, s.Symbol)
 		}
 	}
+	const effect = "the agent sees price changes alone, which is 27 states and not 729 at the default lookback"
+	if len(lacking) == len(m.Series) {
+		m.warn("no usable volume: %s", effect)
+	} else if len(lacking) > 0 {
+		m.warn("no usable volume for %s: %s", someOf(lacking, strings.TrimSpace), effect)
+	}
+}
+
+// reviewRanks looks for symbols that --rank-by has no value for, which are never picked.
+func (m *Market) reviewRanks(column string) {
+	var lacking []string
+	for _, s := range m.Series {
+		values := market.Lookup(m.Side, s.Symbol)
+		inSide := len(values) > 0 && values[0].Date <= m.days[m.lastDay]
+		if !inSide && !slices.ContainsFunc(s.Extra, func(value float64) bool { return !math.IsNaN(value) }) {
+			lacking = append(lacking, s.Symbol)
+		}
+	}
 	if len(lacking) > 0 {
-		m.warn("no usable volume for %s: the agent sees price changes alone, which is 27 states and not 729 at the default lookback",
-			someOf(lacking, strings.TrimSpace))
+		m.warn("symbols never ranked, for having no value of %q: %d (%s)", column, len(lacking), someOf(lacking, strings.TrimSpace))
 	}
 }
 
@@ -104,8 +125,11 @@ func someOf[T any](items []T, name func(T) string) string {
 func (r *Result) Warnings() []string {
 	var warnings []string
 	if len(r.Stranded) > 0 {
-		warnings = append(warnings, fmt.Sprintf("%d positions were closed at a last close because the name had no bar, as after a delisting (%s)",
+		warnings = append(warnings, fmt.Sprintf("positions closed at a last close because the name had no bar, as after a delisting: %d (%s)",
 			len(r.Stranded), someOf(r.Stranded, func(e Event) string { return e.Symbol + " " + e.Date.String() })))
+	}
+	if r.Net.Ruined {
+		warnings = append(warnings, "the account was ruined, which ratios such as Sharpe do not show")
 	}
 	if !r.Net.TotalReturn.Defined() || !r.Gross.TotalReturn.Defined() {
 		warnings = append(warnings, "equity grew past the largest number there is, which no real market allows: check the data and --fill")

@@ -86,14 +86,14 @@ func (r *Run) chance() float64 {
 type Result struct {
 	Net, Gross Account
 	Stances    []Stance
+	// Stranded lists the positions closed at a last close because the name had no bar.
+	Stranded []Event
 	// The rest is kept with Run.Detail.
 	Model      *Model
 	Checkpoint *Checkpoint
 	// Policies is meanrev's greedy policy at each decision, and Switches the supervisor's changes of mind.
 	Policies []DatedPolicy
 	Switches []Switch
-	// Stranded lists the positions closed at a last close because the name had no bar.
-	Stranded []Event
 
 	targets []Target
 }

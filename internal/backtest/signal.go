@@ -86,7 +86,7 @@ func (s *Saved) Signal(ctx context.Context, data Data, force bool) (*Signal, err
 	} else if market.DateOf(first) > s.First {
 		return nil, fmt.Errorf("the data ends before the saved run did, so it must reach back to that run's start on %v to be replayed", s.First)
 	}
-	m, err := newMarket(data, &run.Settings)
+	m, err := NewMarket(data, &run.Settings)
 	if err != nil {
 		return nil, err
 	}

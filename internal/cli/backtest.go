@@ -55,6 +55,9 @@ func (a *app) backtest(ctx context.Context, f *backtestFlags) error {
 	if err != nil {
 		return err
 	}
+	if f.force && f.out == "" {
+		return settings.Usagef("--force needs --out, the folder that it is about")
+	}
 	request, err := f.request(settings.NewPoint)
 	if err != nil {
 		return err

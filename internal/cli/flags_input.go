@@ -2,6 +2,7 @@ package cli
 
 import (
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -55,6 +56,9 @@ func (f *inputFlags) declareFiles(command *cobra.Command, withoutData string) {
 // addPaths takes the words after --data *.csv, which the shell has made into arguments.
 func (f *inputFlags) addPaths(args []string) error {
 	if len(args) > 0 && len(f.Data) == 0 {
+		if slices.Contains(settings.Strategies, settings.Strategy(args[0])) {
+			return settings.Usagef("%q is not a flag: write --strategy %[1]s", args[0])
+		}
 		return settings.Usagef("%q is not a flag: give data with --data", args[0])
 	}
 	f.Data = append(f.Data, args...)

@@ -47,7 +47,7 @@ func declareSettings(command *cobra.Command, given settings.Given, strategies []
 
 // declareSetting adds the flag of the declarations that share a name.
 func declareSetting(command *cobra.Command, given settings.Given, declarations []settings.Declaration, strategies []settings.Strategy) {
-	var users, choices, defaults []string
+	var users, choices, defaults, learning []string
 	first := &declarations[0]
 	for _, d := range declarations {
 		theirs := names(slices.DeleteFunc(slices.Clone(d.Strategies), func(s settings.Strategy) bool { return !slices.Contains(strategies, s) }))
@@ -55,10 +55,8 @@ func declareSetting(command *cobra.Command, given settings.Given, declarations [
 			continue
 		}
 		users, choices = append(users, theirs...), append(choices, d.Choices...)
-		if len(defaults) > 0 {
-			defaults = append(defaults, strings.Join(theirs, ", ")+" "+d.Default)
-		} else if d.Default != "" && d.Kind != settings.Toggle {
-			defaults = []string{d.Default}
+		if d.Kind != settings.Toggle {
+			defaults, learning = withDefault(defaults, theirs, d.Default), withDefault(learning, theirs, d.Learning)
 		}
 	}
 	help, heading := first.Help, "Settings"
@@ -66,7 +64,14 @@ func declareSetting(command *cobra.Command, given settings.Given, declarations [
 		help += ": " + strings.Join(choices, ", ")
 	}
 	if len(defaults) > 0 {
-		help += fmt.Sprintf(" (default %s)", strings.Join(defaults, "; "))
+		text := strings.Join(defaults, "; ")
+		if len(learning) > 0 {
+			text += ". Agents other than classic: " + strings.Join(learning, "; ")
+		}
+		help += fmt.Sprintf(" (default %s)", text)
+	}
+	if first.ClassicOnly {
+		help = "classic agent: " + help
 	}
 	if len(users) < len(strategies) {
 		heading += " of " + strings.Join(users, ", ")
@@ -80,6 +85,17 @@ func declareSetting(command *cobra.Command, given settings.Given, declarations [
 	if first.Kind != settings.Toggle {
 		complete(command, first.Name, choices...)
 	}
+}
+
+// withDefault adds the default of some strategies to a list, whose first stands for all that are not named.
+func withDefault(list, strategies []string, value string) []string {
+	switch {
+	case value == "" || len(list) > 0 && value == list[0]:
+		return list
+	case len(list) == 0:
+		return []string{value}
+	}
+	return append(list, strings.Join(strategies, ", ")+" "+value)
 }
 
 func names(strategies []settings.Strategy) []string {

@@ -23,7 +23,7 @@ func (a *app) policyCommand() *cobra.Command {
 		Example: `  qtrade policy runs/jnj
   qtrade policy runs/jnj --format csv
   qtrade policy runs/sp500 --at 2015-08-21 --symbol AAPL`,
-		Args: cobra.ExactArgs(1),
+		Args: oneRun,
 		RunE: func(_ *cobra.Command, args []string) error { return a.policy(&f, args[0]) },
 	}
 	f.output.declare(command)

@@ -37,7 +37,7 @@ type app struct {
 func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{args: args, stdin: interruptible(ctx, stdin), stdout: stdout, stderr: stderr}
 	root := a.rootCommand()
-	root.SetArgs(append([]string{}, args...))
+	root.SetArgs(joinToggles(args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	command, err := root.ExecuteContextC(ctx)
@@ -69,8 +69,12 @@ func (a *app) rootCommand() *cobra.Command {
   qtrade validate --strategy meanrev`,
 		Version:      version(),
 		SilenceUsage: true, SilenceErrors: true,
-		PersistentPreRun: func(*cobra.Command, []string) { a.running = true },
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			a.running = true
+			return refuseEmpty(command.Flags())
+		},
 	}
+	root.SetFlagErrorFunc(suggestFlag)
 	root.SetVersionTemplate("qtrade {{.Version}}\n")
 	root.SetUsageFunc(usage)
 	root.AddCommand(
@@ -83,6 +87,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.policyCommand(),
 		a.signalCommand(),
 	)
+	root.SetGlobalNormalizationFunc(flagName)
 	return root
 }
 

@@ -75,6 +75,13 @@ func (a *app) sweep(ctx context.Context, f *sweepFlags) error {
 			return err
 		}
 	}
+	if f.view == viewRows {
+		warnings, err := r.study.SuspectWarnings(ctx, request.Grid.Run(0), "the first run")
+		if err != nil {
+			return err
+		}
+		r.study.Warnings = append(r.study.Warnings, warnings...)
+	}
 	if err := r.run(ctx, printer); err != nil || r.summary == nil {
 		return err
 	}

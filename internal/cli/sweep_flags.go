@@ -44,8 +44,8 @@ func (f *sweepFlags) declare(command *cobra.Command) {
 	format := command.Flags().Lookup("format")
 	format.DefValue, format.Usage = "", "table, markdown, csv or json, which is JSON lines (default table on a terminal, else csv)"
 	group(command, outputGroup, func(flags *pflag.FlagSet) {
-		flags.StringVar(&f.summary.Sort, "sort", "", "rank on this `column`, highest first (default sharpe; orderbook test_pnl)")
-		flags.BoolVar(&f.summary.Ascending, "ascending", false, "rank the lowest first")
+		flags.StringVar(&f.summary.Sort, "sort", "", "rank on this `column`, best first (default sharpe; orderbook test_pnl)")
+		flags.BoolVar(&f.summary.Ascending, "ascending", false, "rank the lowest first, as is the default for volatility, turnover, costs and errors")
 		flags.IntVar(&f.summary.Top, "top", 0, "show this many of the best points; 0 is all (default 20 in a table)")
 		flags.Var((*listFlag)(&f.summary.Pivot), "pivot", "two settings, or one: print a table by them for each --metric")
 		flags.Var((*listFlag)(&f.summary.Metrics), "metric", "columns to show in a table, such as annual_return,beta")

@@ -35,7 +35,7 @@ func describeBars(d *Document, b *study.Backtest) {
 
 // AccountsTable sets net, gross and the benchmark side by side.
 func AccountsTable(b *study.Backtest) *Table {
-	names := []string{"Net", "Gross", "Hold " + b.Data.Benchmark}
+	names := []string{accountName("Net", b.Net.Ruined), accountName("Gross", b.Gross.Ruined), "Hold " + b.Data.Benchmark}
 	return SideBySide(study.AccountParts[:12], names, &b.Net.Account, &b.Gross.Account, &b.Benchmark.Account)
 }
 
@@ -84,7 +84,7 @@ func BaselinesTable(b *study.Backtest) *Table {
 		{"Random", b.Baselines.Random}, {"All agents on", b.Baselines.AllOn},
 	} {
 		if baseline.account != nil {
-			row := []Cell{Words(baseline.name)}
+			row := []Cell{Words(accountName(baseline.name, baseline.account.Ruined))}
 			for _, part := range parts {
 				row = append(row, cellOf(part, baseline.account))
 			}

@@ -131,7 +131,8 @@ func measuresTable(runs []NamedRun, columns [][2]string) *Table {
 		t.Header = append(t.Header, column[1])
 	}
 	for _, run := range runs {
-		cells, row, measures := []Cell{Words(run.Name)}, run.Row(), study.Measures(run.Strategy)
+		row, measures := run.Row(), study.Measures(run.Strategy)
+		cells := []Cell{Words(accountName(run.Name, row.Net != nil && row.Net.Ruined))}
 		for i, column := range columns {
 			m := measures[slices.IndexFunc(measures, func(m study.Measure) bool { return m.Name == column[0] })]
 			if cells = append(cells, Signed(m.Of(row), m.Unit)); i > 0 {

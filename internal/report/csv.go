@@ -54,7 +54,7 @@ func RunRecord(s *settings.Settings, figures []metrics.Figure) []string {
 
 // Exact writes a figure for programs, with every digit.
 func Exact(f metrics.Figure, unit study.Unit) string {
-	if unit == study.Flag {
+	if unit == study.Flag && f.Defined() {
 		return strconv.FormatBool(f != 0)
 	}
 	return f.String()

@@ -48,7 +48,7 @@ func ScanTable(r *scan.Result, candidates []*scan.Candidate) *Table {
 	t.Header = append(t.Header, "Best stretch", "against the stock")
 	for _, c := range candidates {
 		row := []Cell{
-			{Text: strconv.Itoa(c.Rank)}, Words(c.Symbol), Signed(c.Net.Sharpe, study.Ratio), Figure(c.PValue, study.Probability),
+			{Text: strconv.Itoa(c.Rank)}, Words(accountName(c.Symbol, c.Net.Ruined)), Signed(c.Net.Sharpe, study.Ratio), Figure(c.PValue, study.Probability),
 			Signed(c.Net.TotalReturn, study.Fraction), Signed(c.Gross.TotalReturn, study.Fraction), Figure(c.Hold, study.Fraction),
 			Signed(c.Excess, study.Fraction), Figure(c.Net.BreakEvenBps, study.BasisPoints),
 		}

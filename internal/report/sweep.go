@@ -106,6 +106,13 @@ func RankedTable(r *sweep.Result) *Table {
 		figure(metric, func(p *sweep.Point) sweep.Stat { return p.Stats[k] })
 	}
 	figure(r.Sort, func(p *sweep.Point) sweep.Stat { return p.Score })
+	t.markRuins(func(row int) (ruins, runs int) {
+		point := &r.Ranked[row]
+		for _, stat := range point.Stats {
+			ruins = max(ruins, stat.Ruins)
+		}
+		return max(ruins, point.Score.Ruins), r.Seeds
+	})
 	return t
 }
 
@@ -166,6 +173,9 @@ func SweepNotes(r *sweep.Result) (lines []string) {
 // LuckLine gives the deflated Sharpe ratio of the winner of a sweep on bars.
 func LuckLine(r *sweep.Result) string {
 	l := r.Luck
+	if l.Ruined {
+		return "Deflated Sharpe of the winner: none, as it was ruined."
+	}
 	if !l.Deflated.Defined() {
 		return "Deflated Sharpe of the winner: undefined, as its returns are too few or do not vary."
 	}

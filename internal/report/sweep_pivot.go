@@ -74,7 +74,9 @@ func PivotTable(r *sweep.Result, p *sweep.Pivot, metric int) *Table {
 		row := []Cell{Words(p.Down.Values[i])}
 		for _, stat := range stats {
 			cell := statCell(measure, stat)
-			if stat.Count > 0 && furthest > 0 {
+			if stat.Ruins > 0 {
+				cell.Text, cell.Tone = cell.Text+ruinNote, Loss
+			} else if stat.Count > 0 && furthest > 0 {
 				cell.Shade = float64(stat.Mean()) / furthest
 			}
 			row = append(row, cell)

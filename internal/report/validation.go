@@ -33,7 +33,10 @@ func PartsOfValidation(r *validate.Result) ValidationParts {
 // Validation returns the one page of a validation: the verdict, and then the evidence.
 func Validation(r *validate.Result) *Document {
 	d, parts := NewDocument(&r.Heading), PartsOfValidation(r)
-	d.Parts = append(d.Parts, parts.Verdict, parts.Shuffles, parts.Spread, parts.Stress)
+	if d.Parts = append(d.Parts, parts.Verdict); !r.Ran() {
+		return d
+	}
+	d.Parts = append(d.Parts, parts.Shuffles, parts.Spread, parts.Stress)
 	if r.Grid != nil {
 		d.Parts = append(d.Parts, parts.Grid)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 	_ "time/tzdata" // --tz must work where the system has no zone files
+	"unicode"
 
 	"qtrade/internal/market"
 )
@@ -108,10 +109,12 @@ func toggle(at func(*Settings) *bool) Field {
 	return enumerated(Toggle, at, []bool{false, true}, strconv.FormatBool)
 }
 
-// ParseDuration reads what time.ParseDuration does, and whole days such as 1d.
+// ParseDuration reads what time.ParseDuration does, and whole numbers of the units that pandas adds: 5min, 1d and 1w.
 func ParseDuration(text string) (time.Duration, error) {
-	if days, err := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 16); err == nil && strings.HasSuffix(text, "d") {
-		return time.Duration(days) * 24 * time.Hour, nil
+	digits := strings.TrimRightFunc(text, unicode.IsLetter)
+	unit := map[string]time.Duration{"min": time.Minute, "d": 24 * time.Hour, "w": 7 * 24 * time.Hour}[strings.ToLower(text[len(digits):])]
+	if count, err := strconv.ParseUint(digits, 10, 13); err == nil && unit > 0 {
+		return time.Duration(count) * unit, nil
 	}
 	return time.ParseDuration(text)
 }

@@ -34,7 +34,15 @@ type Grid struct {
 func NewGrid(given Given) (*Grid, error) { return newGrid(given, true) }
 
 // NewPoint resolves single values, into a grid of one point.
-func NewPoint(given Given) (*Grid, error) { return newGrid(given, false) }
+func NewPoint(given Given) (*Grid, error) {
+	point, err := newGrid(given, false)
+	if err != nil {
+		if _, asGrid := NewGrid(given); asGrid == nil {
+			err = Usagef("%w; lists and ranges are for sweep and validate", err)
+		}
+	}
+	return point, err
+}
 
 func newGrid(given Given, sweep bool) (*Grid, error) {
 	strategy, err := given.Strategy()

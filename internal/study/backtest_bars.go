@@ -101,11 +101,13 @@ func (s *Study) backtestBars(ctx context.Context, b *Backtest, o Options) error 
 		}
 		return nil
 	})
-	if err == nil {
-		b.Seeds = spreader.Spread()
-		setBand(b.Days, band)
-		err = s.warnOfSuspects(ctx, b, lead, <-suspects)
+	if err != nil {
+		return err
 	}
+	b.Seeds = spreader.Spread()
+	setBand(b.Days, band)
+	warnings, err := s.weighSuspects(ctx, lead, "the result", <-suspects)
+	b.Warn(warnings...)
 	return err
 }
 

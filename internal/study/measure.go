@@ -1,9 +1,7 @@
 package study
 
 import (
-	"math"
 	"slices"
-	"strings"
 	"sync"
 
 	"qtrade/internal/backtest"
@@ -147,24 +145,14 @@ func Measures(strategy settings.Strategy) []Measure {
 	return barMeasures()
 }
 
-// Merit returns a number that is larger the better the figure of that name is. An undefined figure is worst.
-func Merit(name string, f metrics.Figure) float64 {
-	if !f.Defined() {
-		return math.Inf(-1)
-	}
-	for _, burden := range [...]string{"volatility", "turnover", "costs", "ruined", "stderr", "p_value"} {
-		if strings.HasSuffix(name, burden) {
-			return -float64(f)
-		}
-	}
-	return float64(f)
-}
-
 // FindMeasure returns the measure that a flag names.
 func FindMeasure(strategy settings.Strategy, flag, name string) (Measure, error) {
 	measures := Measures(strategy)
 	if i := slices.IndexFunc(measures, func(m Measure) bool { return m.Name == name }); i >= 0 {
 		return measures[i], nil
+	}
+	if name == "alpha" && strategy != settings.OrderBook {
+		return Measure{}, settings.Usagef("--%s: alpha is the learning rate; the figure is jensen_alpha", flag)
 	}
 	return Measure{}, settings.Usagef("--%s: %q is not a figure of %s, such as %s or %s; --format csv shows them all",
 		flag, name, strategy, measures[1].Name, measures[3].Name)

@@ -57,7 +57,7 @@ func (s *Study) findSuspects(fill settings.Fill) (suspects []*suspect) {
 }
 
 // followTrades does a run again to learn what it held at each suspect bar, which a clean market never needs.
-func (s *Study) followTrades(ctx context.Context, run backtest.Run, suspects []*suspect) error {
+func (s *Study) followTrades(ctx context.Context, run backtest.Run, suspects []*suspect) (*backtest.Result, error) {
 	type follower struct {
 		ahead    []*suspect
 		position float64
@@ -82,11 +82,15 @@ func (s *Study) followTrades(ctx context.Context, run backtest.Run, suspects []*
 		}
 		f.position = t.Position
 	}
-	_, err := s.Bars.Run(ctx, []backtest.Run{run})
+	run.Curves = true
+	results, err := s.Bars.Run(ctx, []backtest.Run{run})
+	if err != nil {
+		return nil, err
+	}
 	for _, bar := range suspects {
 		pass(followers[bar.series.Symbol], math.MaxInt64)
 	}
-	return err
+	return &results[0], nil
 }
 
 // effect is what the same positions owe to a suspect bar, as fractions of the equity that its day began with.
@@ -147,25 +151,33 @@ func (e effect) describe(least float64) string {
 	return fmt.Sprintf("%s at %s, where %v, %s about %.0f%% of equity", e.series.Symbol, e.series.Stamp(e.row), e.cause, verb, 100*math.Abs(share))
 }
 
-// warnOfSuspects adds a warning if the result of a run leans on some of the suspect bars.
-func (s *Study) warnOfSuspects(ctx context.Context, b *Backtest, run backtest.Run, suspects []*suspect) error {
-	if len(suspects) == 0 {
-		return nil
+// SuspectWarnings returns a warning if one of a grid's runs, which it names, leans on suspect bars.
+func (s *Study) SuspectWarnings(ctx context.Context, point settings.Settings, name string) ([]string, error) {
+	if s.Bars == nil {
+		return nil, nil
 	}
-	if err := s.followTrades(ctx, run, suspects); err != nil {
-		return err
+	return s.weighSuspects(ctx, s.BarRun(point), name, s.findSuspects(point.Fill))
+}
+
+func (s *Study) weighSuspects(ctx context.Context, run backtest.Run, name string, suspects []*suspect) ([]string, error) {
+	if len(suspects) == 0 {
+		return nil, nil
+	}
+	result, err := s.followTrades(ctx, run, suspects)
+	if err != nil {
+		return nil, err
 	}
 	least := leastShare
-	for _, total := range [...]metrics.Figure{b.Net.TotalReturn, b.Gross.TotalReturn} {
+	for _, total := range [...]metrics.Figure{result.Net.TotalReturn, result.Gross.TotalReturn} {
 		if total.Defined() {
 			least = min(least, max(leastEffect, leastShare*math.Abs(float64(total))))
 		}
 	}
-	effects := slices.DeleteFunc(effectsOf(suspects, b.Net.Curve.Equity), func(e effect) bool {
+	effects := slices.DeleteFunc(effectsOf(suspects, result.Net.Curve.Equity), func(e effect) bool {
 		return math.Abs(e.made) < least && math.Abs(e.swing) < least
 	})
 	if len(effects) == 0 {
-		return nil
+		return nil, nil
 	}
 	slices.SortStableFunc(effects, func(a, b effect) int {
 		return cmp.Or(cmp.Compare(math.Abs(b.made), math.Abs(a.made)), cmp.Compare(math.Abs(b.swing), math.Abs(a.swing)))
@@ -181,6 +193,5 @@ func (s *Study) warnOfSuspects(ctx context.Context, b *Backtest, run backtest.Ru
 	if len(effects) > shown {
 		texts = append(texts, fmt.Sprintf("and %d more", len(effects)-shown))
 	}
-	b.Warn(fmt.Sprintf("the result leans on %s (see data check): %s", subject, strings.Join(texts, "; ")))
-	return nil
+	return []string{fmt.Sprintf("%s leans on %s (see data check): %s", name, subject, strings.Join(texts, "; "))}, nil
 }

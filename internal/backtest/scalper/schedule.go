@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sort"
 
+	"qtrade/internal/backtest"
 	"qtrade/internal/draw"
 	"qtrade/internal/settings"
 )
@@ -54,7 +55,7 @@ func (m *Market) schedule(s *settings.Settings, w Window) (*schedule, error) {
 		return plan
 	})
 	tooShort := func(part string, snapshots int) error {
-		return fmt.Errorf("the %d %s snapshots hold no episode of %d with no pause over %v: lower --horizon, raise --max-gap or change --train-fraction",
+		return backtest.Shortf("the %d %s snapshots hold no episode of %d with no pause over %v: lower --horizon, raise --max-gap or change --train-fraction",
 			snapshots, part, s.Horizon, s.MaxGap)
 	}
 	if !s.Freeze && plan.starts == 0 {

@@ -21,7 +21,9 @@ func Validation(r *validate.Result, origin saved.Origin) *Page {
 	if r.Strategy == settings.OrderBook {
 		score.Title, profit = "Gross profit", numberAxis()
 	}
-	p.add("Checks", tabled("", parts.Verdict.Table))
+	if p.add("Checks", tabled("", parts.Verdict.Table)); !r.Ran() {
+		return p
+	}
 	p.add("Skill or luck", block{Part: parts.Shuffles, Chart: shufflesChart(&r.Shuffles, score), Stands: true}, block{Part: parts.Spread})
 	p.add("Could it be traded", half(block{Part: parts.Stress}), half(plotted("Profit by cost", costsChart(r.Costs, profit))))
 	walk := block{Part: parts.WalkForward}

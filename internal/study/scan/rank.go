@@ -1,10 +1,10 @@
 package scan
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -34,7 +34,9 @@ func Rank(p *Part, by study.Part[Candidate], top int) (*Result, error) {
 	r := &Result{Heading: p.heading(), Sort: by.Key, LuckySharpe: p.luckySharpe()}
 	evidence := make([]luck.Evidence, len(p.Entries))
 	for i, e := range p.Entries {
-		evidence[i] = luck.Evidence{T: float64(e.T), Null: e.Null}
+		if evidence[i] = (luck.Evidence{T: float64(e.T), Null: e.Null}); e.Net.Ruined && e.T.Defined() {
+			evidence[i].T = math.Inf(-1) // whatever its mean return, it has none to show
+		}
 	}
 	for i, pValue := range luck.RomanoWolf(evidence) {
 		if p.Entries[i].PValue = metrics.Figure(pValue); pValue <= 0.05 {
@@ -42,9 +44,15 @@ func Rank(p *Part, by study.Part[Candidate], top int) (*Result, error) {
 		}
 	}
 	entries := slices.Clone(p.Entries)
-	slices.SortStableFunc(entries, func(a, b *Entry) int {
-		return cmp.Compare(study.Merit(by.Key, by.Of(&b.Candidate)), study.Merit(by.Key, by.Of(&a.Candidate)))
-	})
+	ruin, err := FindColumn(study.RuinColumn(by.Key))
+	if err != nil {
+		return nil, err
+	}
+	standing := func(e *Entry) study.Standing {
+		return study.StandingOf(by.Of(&e.Candidate), ruin.Of(&e.Candidate) != 0)
+	}
+	lowestFirst := study.LowerIsBetter(by.Key)
+	slices.SortStableFunc(entries, func(a, b *Entry) int { return standing(a).Compare(standing(b), lowestFirst) })
 	for i, e := range entries {
 		e.Rank, r.Symbols = i+1, append(r.Symbols, &e.Candidate)
 	}

@@ -36,7 +36,7 @@ func (o *Options) Check(grid *settings.Grid) error {
 
 // begin returns a result that has no figures yet.
 func (o *Options) begin(grid *settings.Grid) (r *Result, err error) {
-	r = &Result{Points: 1, Ascending: o.Ascending, HeldOut: holdsOut(grid)}
+	r = &Result{Points: 1, HeldOut: holdsOut(grid)}
 	for _, axis := range grid.Axes {
 		if axis.Name != "seed" {
 			r.Axes, r.Points = append(r.Axes, Axis{axis.Name, axis.Len()}), r.Points*axis.Len()
@@ -103,5 +103,6 @@ func (o *Options) chooseFigures(r *Result, strategy settings.Strategy) (err erro
 		r.Metrics = append(r.Metrics, metric)
 	}
 	r.Sort, err = study.FindMeasure(strategy, "sort", cmp.Or(o.Sort, sort))
+	r.Ascending = o.Ascending || study.LowerIsBetter(r.Sort.Name)
 	return err
 }

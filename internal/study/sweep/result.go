@@ -62,17 +62,22 @@ type Luck struct {
 	// Sharpe is the winner's mean over seeds, and Hurdle what the best of the points would reach with no skill. Both are annual.
 	Sharpe, Hurdle metrics.Figure
 	// Deflated is the confidence that the winner's true Sharpe ratio is above the hurdle.
+	// It is undefined if Ruined, which says that a seed of the winner lost everything.
 	Deflated metrics.Figure
+	Ruined   bool
 }
 
 // Stat gathers one figure of some runs, leaving out those where it is undefined.
 type Stat struct {
-	// Count is how many runs had the figure.
-	Count            int
+	// Count is how many runs had the figure, and Ruins in how many the account behind it was ruined.
+	Count, Ruins     int
 	mean, deviations float64
 }
 
-func (s *Stat) add(figure metrics.Figure) {
+func (s *Stat) add(figure metrics.Figure, ruined bool) {
+	if ruined {
+		s.Ruins++
+	}
 	if x := float64(figure); figure.Defined() {
 		s.Count++
 		step := x - s.mean
@@ -80,6 +85,8 @@ func (s *Stat) add(figure metrics.Figure) {
 		s.deviations += float64(step * (x - s.mean))
 	}
 }
+
+func (s Stat) standing() study.Standing { return study.Standing{Ruins: s.Ruins, Score: s.Mean()} }
 
 // Mean is undefined if no run had the figure.
 func (s Stat) Mean() metrics.Figure {

@@ -19,9 +19,9 @@ type Summary struct {
 	study   *study.Study
 	options Options
 	result  *Result
-	// These are places in Row.Figures.
-	sort, sharpe int
-	metrics      []int
+
+	sort, sharpe column
+	metrics      []column
 
 	pivots    []*Pivot
 	runs      int
@@ -32,6 +32,13 @@ type Summary struct {
 	warnings  Warnings
 }
 
+// column holds two places in Row.Figures: of a figure, and of its account's ruin, which a book lacks.
+type column struct{ figure, ruin int }
+
+func (c column) of(row *Row) (figure metrics.Figure, ruined bool) {
+	return row.Figures[c.figure], c.ruin >= 0 && row.Figures[c.ruin] != 0
+}
+
 // NewSummary returns a Summary that has no rows yet.
 func NewSummary(s *study.Study, o Options) (*Summary, error) {
 	r, err := o.begin(s.Grid)
@@ -39,9 +46,10 @@ func NewSummary(s *study.Study, o Options) (*Summary, error) {
 		return nil, err
 	}
 	r.Heading = s.Heading()
-	place := func(name string) int {
+	index := func(name string) int {
 		return slices.IndexFunc(study.Measures(r.Strategy), func(m study.Measure) bool { return m.Name == name })
 	}
+	place := func(name string) column { return column{index(name), index(study.RuinColumn(name))} }
 	o.Top = cmp.Or(o.Top, r.Points)
 	u := &Summary{study: s, options: o, result: r, sort: place(r.Sort.Name), sharpe: place("sharpe"), pivots: slices.Clone(r.Profiles)}
 	for _, metric := range r.Metrics {
@@ -59,21 +67,21 @@ func (u *Summary) Add(row *Row) {
 	if u.runs%r.Seeds == 0 {
 		*p, u.profits = Point{Index: u.runs / r.Seeds, Stats: make([]Stat, len(u.metrics))}, nil
 	}
-	p.Score.add(row.Figures[u.sort])
-	whole := row.Figures[u.sort].Defined()
-	for m, place := range u.metrics {
-		figure := row.Figures[place]
+	p.Score.add(u.sort.of(row))
+	whole := row.Figures[u.sort.figure].Defined()
+	for m, metric := range u.metrics {
+		figure, ruined := metric.of(row)
 		whole = whole && figure.Defined()
-		p.Stats[m].add(figure)
+		p.Stats[m].add(figure, ruined)
 		for _, pivot := range u.pivots {
-			pivot.add(u.runs, m, figure)
+			pivot.add(u.runs, m, figure, ruined)
 		}
 	}
 	if !whole {
 		u.undefined++
 	}
 	if u.study.Bars != nil {
-		p.sharpe.add(row.Figures[u.sharpe])
+		p.sharpe.add(u.sharpe.of(row))
 	} else if row.Profits.HeldOut == r.HeldOut {
 		u.profits = append(u.profits, row.Profits)
 	}
@@ -98,16 +106,12 @@ func (u *Summary) endPoint(s *settings.Settings) {
 	}
 }
 
-// trim keeps the best points. An undefined score comes last, and a tie goes to the earlier point.
+// trim keeps the best points. A tie goes to the earlier point.
 func (u *Summary) trim() {
 	r := u.result
-	merit := func(p *Point) metrics.Figure {
-		if r.Ascending {
-			return -p.Score.Mean()
-		}
-		return p.Score.Mean()
-	}
-	slices.SortFunc(r.Ranked, func(a, b Point) int { return cmp.Or(cmp.Compare(merit(&b), merit(&a)), a.Index-b.Index) })
+	slices.SortFunc(r.Ranked, func(a, b Point) int {
+		return cmp.Or(a.Score.standing().Compare(b.Score.standing(), r.Ascending), a.Index-b.Index)
+	})
 	r.Ranked = r.Ranked[:min(len(r.Ranked), u.options.Top)]
 }
 
@@ -131,7 +135,7 @@ func compare(seeds []*study.Profits) *Comparison {
 	return &Comparison{estimate(agent), estimate(baseline), estimate(lead)}
 }
 
-// Result is for when every row is in. On bars it repeats the winner's first seed, for the shape of its returns.
+// Result is for when every row is in.
 func (u *Summary) Result(ctx context.Context) (*Result, error) {
 	r, grid := u.result, u.study.Grid
 	u.trim()
@@ -152,12 +156,22 @@ func (u *Summary) Result(ctx context.Context) (*Result, error) {
 	if u.study.Bars == nil {
 		return r, nil
 	}
-	winner := &r.Ranked[0]
-	return r, u.study.Rows(ctx, 1, true, func(int) settings.Settings { return grid.Run(winner.Index * r.Seeds) }, func(row *study.Row) error {
-		root := math.Sqrt(u.study.Bars.PeriodsPerYear(&row.Settings))
-		sample := luck.Describe(metrics.Returns(row.Net.Curve.Equity))
-		sample.Sharpe = float64(winner.sharpe.Mean()) / root
-		r.Luck = &Luck{winner.sharpe.Mean(), metrics.Figure(u.trials.ExpectedBest() * root), metrics.Figure(sample.DeflatedSharpe(u.trials))}
-		return nil
+	return r, u.weighWinner(ctx, &r.Ranked[0])
+}
+
+// weighWinner repeats the winner's first seed, for the shape of its returns and the suspect bars that it leans on.
+func (u *Summary) weighWinner(ctx context.Context, winner *Point) error {
+	r, run := u.result, u.study.Grid.Run(winner.Index*u.result.Seeds)
+	return u.study.Rows(ctx, 1, true, func(int) settings.Settings { return run }, func(row *study.Row) error {
+		root := math.Sqrt(u.study.Bars.PeriodsPerYear(&run))
+		r.Luck = &Luck{winner.sharpe.Mean(), metrics.Figure(u.trials.ExpectedBest() * root), metrics.Undefined(), winner.sharpe.Ruins > 0}
+		if !r.Luck.Ruined {
+			sample := luck.Describe(metrics.Returns(row.Net.Curve.Equity))
+			sample.Sharpe = float64(winner.sharpe.Mean()) / root
+			r.Luck.Deflated = metrics.Figure(sample.DeflatedSharpe(u.trials))
+		}
+		warnings, err := u.study.SuspectWarnings(ctx, run, "the winner")
+		r.Warn(warnings...)
+		return err
 	})
 }

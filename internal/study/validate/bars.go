@@ -49,10 +49,18 @@ func (b *bars) run(ctx context.Context, n int, point func(int) settings.Settings
 	return b.Rows(ctx, n, true, point, func(row *study.Row) error {
 		emit(&outcome{
 			row: row, net: metrics.Returns(row.Net.Curve.Equity), gross: metrics.Returns(row.Gross.Curve.Equity),
-			score: row.Net.Sharpe, grossScore: row.Gross.Sharpe, starts: b.starts, length: 1, exposure: row.Net.Curve.Exposure,
+			score: study.StandingOf(row.Net.Sharpe, row.Net.Ruined), grossScore: solventSharpe(row.Gross),
+			starts: b.starts, length: 1, exposure: row.Net.Curve.Exposure,
 		})
 		return nil
 	})
+}
+
+func solventSharpe(a *backtest.Account) metrics.Figure {
+	if a.Ruined {
+		return metrics.Undefined()
+	}
+	return a.Sharpe
 }
 
 func (b *bars) newShuffler(point func(int) settings.Settings) shuffler {
@@ -62,7 +70,7 @@ func (b *bars) newShuffler(point func(int) settings.Settings) shuffler {
 		err := study.RunAll(ctx, b.Bars.Reprice(buffer.Shuffle(number)), 1, b.Grid.Len(),
 			func(i int) backtest.Run { return b.BarRun(point(i)) },
 			func(_ int, _ *backtest.Run, result *backtest.Result) error {
-				best = better(result.Gross.Sharpe, best)
+				best = better(solventSharpe(&result.Gross), best)
 				return nil
 			})
 		return best, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"qtrade/internal/backtest"
 	"qtrade/internal/backtest/scalper"
 	"qtrade/internal/draw"
 	"qtrade/internal/market"
@@ -34,7 +35,7 @@ func (b *book) trade(point *settings.Settings, o scalper.Options) (*scalper.Resu
 	}
 	result, err := b.Book.Run(point, o)
 	if err == nil && result.Test == nil {
-		err = fmt.Errorf("--train-fraction %g leaves no snapshot to test on", point.TrainFraction)
+		err = backtest.Shortf("--train-fraction %g leaves no snapshot to test on", point.TrainFraction)
 	}
 	return result, err
 }
@@ -54,7 +55,7 @@ func (b *book) run(ctx context.Context, n int, point func(int) settings.Settings
 		}
 		return &outcome{
 			row: row, net: result.Test.Net, gross: result.Test.Gross, starts: result.Episodes, length: row.Settings.Horizon,
-			score: metrics.Figure(result.Test.PnL()), grossScore: metrics.Figure(result.Test.GrossPnL()),
+			score: study.Standing{Score: metrics.Figure(result.Test.PnL())}, grossScore: metrics.Figure(result.Test.GrossPnL()),
 		}, nil
 	}, func(o *outcome) error {
 		b.Meter.Add(1)

@@ -24,7 +24,7 @@ func (v *validation) search(ctx context.Context) error {
 	v.Shuffles.Observed = metrics.Undefined()
 	err = v.run(ctx, grid.Len(), firstSeed(grid), func(o *outcome) {
 		aligned = aligned && (v.winner == nil || slices.Equal(o.starts, v.winner.starts))
-		if v.winner == nil || beats(o.score, v.winner.score) {
+		if v.winner == nil || o.score.Beats(v.winner.score) {
 			v.winner = o
 		}
 		v.Shuffles.Observed = better(o.grossScore, v.Shuffles.Observed)

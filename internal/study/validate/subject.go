@@ -3,6 +3,7 @@ package validate
 import (
 	"context"
 	"math"
+	"slices"
 	"sort"
 
 	"qtrade/internal/market"
@@ -34,7 +35,9 @@ type outcome struct {
 	row        *study.Row
 	net, gross []float64
 	// score and grossScore rank runs: the Sharpe ratio on bars, and the profit on a book.
-	score, grossScore metrics.Figure
+	// grossScore is undefined if the account with no costs was ruined.
+	score      study.Standing
+	grossScore metrics.Figure
 	// starts places each period among the points of the curve or the snapshots, and each lasts for length of them.
 	starts []int
 	length int
@@ -78,11 +81,12 @@ func (u units) sharpe(periods []float64) metrics.Figure {
 	return u.annual(luck.Describe(periods).Sharpe)
 }
 
-func (u units) score(periods []float64) metrics.Figure {
+// score ranks the periods from lo up to hi. An account that was ruined before them still is.
+func (u units) score(periods []float64, lo, hi int) study.Standing {
 	if u.compounds {
-		return u.sharpe(periods)
+		return study.StandingOf(u.sharpe(periods[lo:hi]), slices.Contains(periods[:hi], -1))
 	}
-	return u.profit(periods)
+	return study.Standing{Score: u.profit(periods[lo:hi])}
 }
 
 func (u units) figures(net, gross []float64) Figures {
@@ -91,7 +95,7 @@ func (u units) figures(net, gross []float64) Figures {
 
 // beats orders scores, with an undefined one below all others.
 func beats(score, best metrics.Figure) bool {
-	return score.Defined() && (!best.Defined() || score > best)
+	return study.Standing{Score: score}.Beats(study.Standing{Score: best})
 }
 
 func better(score, best metrics.Figure) metrics.Figure {

@@ -4,9 +4,11 @@ package validate
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
+	"qtrade/internal/backtest"
 	"qtrade/internal/metrics"
 	"qtrade/internal/metrics/luck"
 	"qtrade/internal/settings"
@@ -46,10 +48,18 @@ func (o Options) Check(grid *settings.Grid) error {
 
 // Run validates a study's grid, with options that pass Check.
 func Run(ctx context.Context, s *study.Study, o Options) (*Result, error) {
-	if s.Book != nil {
-		return validate(ctx, s, newBook(s), o)
+	result, err := validate(ctx, s, subjectOf(s), o)
+	if short, ok := errors.AsType[backtest.ShortError](err); ok {
+		return unrun(s.Heading(), short.Error()), nil
 	}
-	return validate(ctx, s, newBars(s), o)
+	return result, err
+}
+
+func subjectOf(s *study.Study) subject {
+	if s.Book != nil {
+		return newBook(s)
+	}
+	return newBars(s)
 }
 
 // validation is a Result in the making.
@@ -66,7 +76,7 @@ type validation struct {
 
 func validate(ctx context.Context, s *study.Study, subject subject, o Options) (*Result, error) {
 	v := &validation{Result: &Result{Heading: s.Heading()}, subject: subject, units: subject.measuredIn(), study: s, options: o}
-	for _, step := range []func(context.Context) error{v.search, v.rerunSeeds, v.stress, v.lookAhead, v.shuffle, v.shuffleCostFree} {
+	for _, step := range []func(context.Context) error{v.search, v.warnOfSuspects, v.rerunSeeds, v.stress, v.lookAhead, v.shuffle, v.shuffleCostFree} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -75,6 +85,12 @@ func validate(ctx context.Context, s *study.Study, subject subject, o Options) (
 	v.warnOfAxes()
 	v.judge()
 	return v.Result, nil
+}
+
+func (v *validation) warnOfSuspects(ctx context.Context) error {
+	warnings, err := v.study.SuspectWarnings(ctx, v.Config.WithSeed(0), "the result")
+	v.Warn(warnings...)
+	return err
 }
 
 func (v *validation) lookAhead(ctx context.Context) (err error) {

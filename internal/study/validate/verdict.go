@@ -62,7 +62,7 @@ func (v *validation) judge() {
 	}
 	for _, reason := range v.Reasons {
 		if !reason.Passed {
-			v.Verdict, v.Sentence = reason.failure, opening(reason.failure)+": "+reason.Detail+"."
+			v.Verdict, v.Sentence = reason.failure, reason.sentence()
 			return
 		}
 	}
@@ -72,6 +72,8 @@ func (v *validation) judge() {
 	}
 	v.Sentence += "."
 }
+
+func (r Reason) sentence() string { return opening(r.failure) + ": " + r.Detail + "." }
 
 func opening(verdict Verdict) string {
 	switch verdict {
@@ -131,7 +133,7 @@ func (v *validation) beatsShuffles() Reason {
 	asGood := int(math.Round(float64(v.PValue)*float64(v.Shuffles.Count+1))) - 1
 	detail := fmt.Sprintf("%d of %d shuffled markets did as well before costs (p = %s)", asGood, v.Shuffles.Count, chance(v.PValue))
 	if !v.Shuffles.Observed.Defined() {
-		detail = "the run has no gross Sharpe ratio to test, as when it never trades"
+		detail = "the run has no gross Sharpe ratio to test, as when it never trades or is ruined even with no costs"
 	}
 	if p := v.Shuffles.CostFreeP; float64(p) <= max(secondLevel, 1/float64(v.Shuffles.Count+1)) {
 		detail = "the agent beats shuffled markets if it is charged nothing (p = %s), but not once it allows for costs (p = %s)"

@@ -7,6 +7,7 @@ import (
 
 	"qtrade/internal/metrics"
 	"qtrade/internal/settings"
+	"qtrade/internal/study"
 )
 
 // walker finds the best point of each past window, as the points go by. A run learns only from its own past,
@@ -22,7 +23,7 @@ type walker struct {
 
 type choice struct {
 	*outcome
-	pastScore metrics.Figure
+	pastScore study.Standing
 }
 
 func (v *validation) newWalker(ctx context.Context) (*walker, error) {
@@ -57,7 +58,7 @@ func (w *walker) consider(o *outcome) {
 			from = w.bounds[0]
 		}
 		lo, hi := o.within(from, w.bounds[k+1]-w.embargo)
-		if score, best := w.score(o.net[lo:hi]), &w.choices[k]; best.outcome == nil || beats(score, best.pastScore) {
+		if score, best := w.score(o.net, lo, hi), &w.choices[k]; best.outcome == nil || score.Beats(best.pastScore) {
 			*best = choice{o, score}
 		}
 	}
@@ -89,7 +90,7 @@ func (w *walker) stitch() *WalkForward {
 			})
 		}
 		fold := Fold{
-			Choice: w.axisFlags(&chosen.row.Settings), PastScore: chosen.pastScore,
+			Choice: w.axisFlags(&chosen.row.Settings), PastScore: chosen.pastScore.Score,
 			SwitchCost: metrics.Figure(cost), Figures: w.figures(net[first:], gross[first:]),
 		}
 		_, fold.From = w.moment(w.bounds[k+1])
