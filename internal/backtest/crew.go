@@ -12,8 +12,8 @@ type crew struct {
 	deciders []decider
 	known    map[deciderKey]int32
 	lottery  map[int64]*lottery
-	// mirror is the latest, which may have room for another alpha.
-	mirror  *mirror
+	// The latest reflection's mirror may have room for another alpha.
+	latest  reflection
 	stretch stretch
 }
 
@@ -82,12 +82,11 @@ func (c *crew) greedy(r *Run) int32 {
 		return c.find(deciderKey{kind: "follower", number: float64(after)}, func() decider { return newFollower(c.tape.signs, after) })
 	}
 	return c.find(deciderKey{kind: "mirror", number: r.Alpha}, func() decider {
-		if c.mirror == nil || c.mirror.inUse == qlearn.MirrorWidth {
-			c.mirror = &mirror{Mirror: qlearn.NewMirror(c.tape.signs.Len())}
+		if c.latest.table++; c.latest.mirror == nil || c.latest.table == qlearn.MirrorWidth {
+			c.latest = reflection{mirror: qlearn.NewMirror(c.tape.signs.Len())}
 		}
-		m := c.mirror
-		m.Alphas[m.inUse], m.inUse = r.Alpha, m.inUse+1
-		return &reflection{m, m.inUse - 1}
+		c.latest.mirror.Alphas[c.latest.table] = r.Alpha
+		return new(c.latest)
 	})
 }
 

@@ -13,24 +13,18 @@ type decider interface {
 
 func sideAt(short, flat uint64, i int) int { return (1 - 2*int(short>>i&1)) * int(^flat>>i&1) }
 
-// mirror is the greedy choices of the classic learner, which under --update both depend on alpha alone.
-type mirror struct {
-	*qlearn.Mirror
-	inUse int
-	sells [qlearn.MirrorWidth]uint64
-}
-
-// reflection is one alpha of a mirror. The first is asked before the others, and decides for all.
+// reflection is the greedy choice of the classic learner, which under --update both depends on alpha alone.
+// It is one table of a mirror, whose first is asked before the others and decides for all.
 type reflection struct {
-	*mirror
-	index int
+	mirror *qlearn.Mirror
+	table  int
 }
 
 func (r *reflection) decide(s *stretch) (short, flat uint64) {
-	if r.index == 0 {
-		r.sells = r.Sells(s.now, s.past, s.moves)
+	if r.table == 0 {
+		r.mirror.Decide(s.now, s.past, s.moves)
 	}
-	return r.sells[r.index], 0
+	return r.mirror.Sells(r.table), 0
 }
 
 // mirrors reports whether a run's greedy choices can come from a mirror or a rule, and so be shared.

@@ -32,6 +32,7 @@ type block [patterns]effect
 
 // Turns applies fills to many stakes that are always long or short.
 type Turns struct {
+	// The lists hold no pointers, so the runtime aligns them with cache lines.
 	blocks       []block
 	whole, parts []uint64
 	halves       [2][]effect
@@ -43,7 +44,7 @@ type Turns struct {
 // repeat the last side. Each stake must survive these prices.
 func (t *Turns) Apply(stakes []Stake, words []uint64, turned []int, prices []float64, rate float64) {
 	if room := len(stakes) + spare; len(t.whole) < room {
-		t.blocks = make([]block, halfBlocks+1) // the vector code reads a little past the last
+		t.blocks = make([]block, halfBlocks)
 		t.whole, t.parts = make([]uint64, room), make([]uint64, room)
 		t.halves, t.joined = [2][]effect{make([]effect, room), make([]effect, room)}, make([]effect, room)
 	}

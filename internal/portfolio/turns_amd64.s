@@ -212,11 +212,10 @@ fourth:
 	VSUBPD       Y10, Y2, Y2
 
 // PATTERN puts the offset of a part's next pattern in a register, and moves on to the one after.
+// The part is kept five bits up, and R14 has all bits but those of a pattern.
 #define PATTERN(part, offset) \
-	MOVL  part, offset;              \
-	ANDL  $31, offset;               \
+	ANDNL part, R14, offset;          \
 	LEAL  (offset)(offset*2), offset; \
-	SHLL  $5, offset;                \
 	SHRQ  $4, part
 
 #define STORE(cash, shares, traded, at) \
@@ -236,6 +235,8 @@ TEXT ·tabulateOneAVX2(SB), NOSPLIT, $0-64
 	VPSLLQ       $63, Y14, Y14
 	VMOVQ        BX, X5
 	VPBROADCASTQ X5, Y5
+	SHLQ         $5, BX
+	MOVL         $~(31*32), R14
 
 block:
 	VPSRLQ   $1, Y5, Y6
@@ -257,15 +258,15 @@ block:
 	VMOVUPD SHARES(at)(offset*1), shares; \
 	VMOVUPD TRADED(at)(offset*1), traded
 
-// OF leaves the two products of a row of an effect in a pair of registers. A load that doubles each
-// even element gives each account's factor for cash and, from one element on, that for shares.
+// OF leaves the two products of a row of an effect in a pair of registers. Each account's factor
+// for cash is an even element, and that for shares an odd one.
 #define OF(row, at, offset, cash, shares, a, b) \
-	VMOVDDUP row(at)(offset*1), a;     \
-	VMOVDDUP (row+8)(at)(offset*1), b; \
-	VMULPD   cash, a, a;               \
-	VMULPD   shares, b, b
+	VMOVDDUP  row(at)(offset*1), a;      \
+	VPERMILPD $15, row(at)(offset*1), b; \
+	VMULPD    cash, a, a;                \
+	VMULPD    shares, b, b
 
-// THEN is effect.then. Its last load reads one number past the later effect.
+// THEN is effect.then.
 #define THEN(at, offset, cash, shares, traded) \
 	OF(0, at, offset, cash, shares, Y8, Y9);        \
 	OF(SHARES, at, offset, cash, shares, Y10, Y11); \
@@ -282,10 +283,11 @@ TEXT ·composeAVX2(SB), NOSPLIT, $0-72
 	MOVQ parts_len+32(FP), CX
 	MOVQ blocks_base+48(FP), R12
 	MOVQ blocks_len+56(FP), R13
+	MOVL $~(31*32), R14
 
 pair:
-	MOVQ (SI), R8
-	MOVQ 8(SI), R9
+	RORXQ $59, (SI), R8
+	RORXQ $59, 8(SI), R9
 	MOVQ R12, BX
 	MOVQ R13, DX
 	PATTERN(R8, R10); PATTERN(R9, R11)

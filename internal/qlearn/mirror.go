@@ -10,32 +10,35 @@ const MirrorWidth = 4
 type Mirror struct {
 	Alphas [MirrorWidth]float64
 	values [][MirrorWidth]float64
+	// Each decision is shifted into the top of sells, whose lowest bits may then be unused.
+	sells  [MirrorWidth]uint64
+	unused uint
 }
 
 // NewMirror returns a Mirror that knows nothing.
 func NewMirror(states int) *Mirror { return &Mirror{values: make([][MirrorWidth]float64, states)} }
 
-// Sells makes from 1 to 64 decisions. Decision i is made in now[i], after which past[i] is taught moves[i].
-// Bit i of a table's result is set if it sells. Every state must be one of the Mirror's.
-func (m *Mirror) Sells(now, past []uint16, moves []float64) [MirrorWidth]uint64 {
-	var sells [MirrorWidth]uint64
-	m.decide(&sells, now, past[:len(now)], moves[:len(now)])
-	for k := range sells {
-		sells[k] >>= (64 - len(now)) % 64
-	}
-	return sells
+// Decide makes from 1 to 64 decisions. Decision i is made in now[i], after which past[i] is taught moves[i].
+// Every state must be one of the Mirror's.
+func (m *Mirror) Decide(now, past []uint16, moves []float64) {
+	m.unused = uint(64-len(now)) % 64
+	m.decide(now, past[:len(now)], moves[:len(now)])
 }
 
-// decidePortably shifts each decision into the top bit of sells.
-func (m *Mirror) decidePortably(sells *[MirrorWidth]uint64, now, past []uint16, moves []float64) {
+// Sells returns a bit for each of one table's latest decisions, which is set if it sold.
+func (m *Mirror) Sells(table int) uint64 { return m.sells[table] >> (m.unused % 64) }
+
+func (m *Mirror) decidePortably(now, past []uint16, moves []float64) {
 	for k, alpha := range m.Alphas {
 		if alpha == 0 {
 			continue // it learns nothing, and so always buys
 		}
+		var sells uint64
 		for i, state := range now {
-			sells[k] = sells[k]>>1 | math.Float64bits(m.values[state][k])&(1<<63)
+			sells = sells>>1 | math.Float64bits(m.values[state][k])&(1<<63)
 			q := &m.values[past[i]][k]
 			*q = Blend(*q, moves[i], alpha)
 		}
+		m.sells[k] = sells
 	}
 }

@@ -4,12 +4,12 @@ package qlearn
 
 import "golang.org/x/sys/cpu"
 
-func (m *Mirror) decide(sells *[MirrorWidth]uint64, now, past []uint16, moves []float64) {
+func (m *Mirror) decide(now, past []uint16, moves []float64) {
 	if cpu.X86.HasAVX2 {
-		mirrorAVX2(sells, &m.Alphas, &m.values[0], now, past, moves)
+		mirrorAVX2(&m.sells, &m.Alphas, &m.values[0], now, past, moves)
 		return
 	}
-	m.decidePortably(sells, now, past, moves)
+	m.decidePortably(now, past, moves)
 }
 
 //go:noescape

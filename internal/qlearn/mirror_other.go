@@ -2,6 +2,6 @@
 
 package qlearn
 
-func (m *Mirror) decide(sells *[MirrorWidth]uint64, now, past []uint16, moves []float64) {
-	m.decidePortably(sells, now, past, moves)
+func (m *Mirror) decide(now, past []uint16, moves []float64) {
+	m.decidePortably(now, past, moves)
 }

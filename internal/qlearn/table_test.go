@@ -37,8 +37,12 @@ func TestMirrorDecidesAsTablesDo(t *testing.T) {
 				table.TeachBoth(int(past[i]), moves[i], mirror.Alphas[k])
 			}
 		}
-		require.Equal(t, want, mirror.Sells(now, past, moves))
-		portable.decidePortably(new([MirrorWidth]uint64), now, past, moves)
-		require.Equal(t, portable, mirror)
+		mirror.Decide(now, past, moves)
+		for k := range tables {
+			require.Equal(t, want[k], mirror.Sells(k))
+		}
+		portable.decidePortably(now, past, moves)
+		require.Equal(t, portable.values, mirror.values)
+		require.Equal(t, portable.sells, mirror.sells)
 	}
 }
