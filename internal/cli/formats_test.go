@@ -1,0 +1,61 @@
+package cli_test
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"qtrade/internal/report/saved"
+)
+
+// requireWithin checks that every value of some JSON is in another, which may have gained keys.
+func requireWithin(t *testing.T, want, got json.RawMessage, path string) {
+	t.Helper()
+	var wanted, found map[string]json.RawMessage
+	if json.Unmarshal(want, &wanted) != nil || wanted == nil {
+		require.JSONEq(t, string(want), string(got), path)
+		return
+	}
+	require.NoError(t, json.Unmarshal(got, &found), path)
+	for key, value := range wanted {
+		require.Contains(t, found, key, path)
+		requireWithin(t, value, found[key], path+"."+key)
+	}
+}
+
+// Each folder of testdata/format-N is a run that a release saved, on part of the generated data beside it.
+// signal.csv is what that release then made of all the data. None of these files may ever be changed.
+func TestRunsOfEveryReleasedFormatOpenWhole(t *testing.T) {
+	manifests, err := filepath.Glob(filepath.Join("testdata", "format-*", "*", saved.ManifestFile))
+	require.NoError(t, err)
+	require.GreaterOrEqual(t, len(manifests), 9)
+	for _, manifest := range manifests {
+		dir := filepath.Dir(manifest)
+		t.Run(dir, func(t *testing.T) {
+			opened, err := saved.Open(dir)
+			require.NoError(t, err)
+			again, err := json.Marshal(opened.Manifest)
+			require.NoError(t, err)
+			requireWithin(t, json.RawMessage(textOf(t, manifest)), again, "run")
+
+			data := filepath.Join(dir, "..", string(opened.Result.Strategy)+".csv")
+			want, got := parseCSV(t, textOf(t, dir, "signal.csv")), runCSV(t, "signal", dir, "--data", data)
+			require.Len(t, got, len(want))
+			for i, position := range want {
+				for _, column := range []string{"timestamp", "symbol", "action", "weight"} {
+					assert.Equal(t, position[column], got[i][column], column)
+				}
+			}
+			page := filepath.Join(t.TempDir(), "page.html")
+			assert.Len(t, runCSV(t, "report", dir, "--html", page), 1)
+			assert.FileExists(t, page)
+			assert.Contains(t, run(t, "policy", dir), "What was learned")
+			decision := parseCSV(t, textOf(t, dir, "decisions.csv"))[0]
+			assert.NotEmpty(t, runCSV(t, "policy", dir, "--at", decision["timestamp"]))
+			assert.Len(t, runCSV(t, "backtest --freeze --config", dir, "--model", dir, "--data", data), 1)
+		})
+	}
+}
