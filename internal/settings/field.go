@@ -63,8 +63,8 @@ func bounded(at func(*Settings) *float64, allowed string, ok func(float64) bool)
 	}, formatNumber)
 }
 
-func number(at func(*Settings) *float64, low, high float64) Field {
-	return bounded(at, "from "+formatNumber(low)+" to "+formatNumber(high), func(x float64) bool { return low <= x && x <= high })
+func number(at func(*Settings) *float64, high float64) Field {
+	return bounded(at, "from 0 to "+formatNumber(high), func(x float64) bool { return 0 <= x && x <= high })
 }
 
 func positive(at func(*Settings) *float64, high float64) Field {
