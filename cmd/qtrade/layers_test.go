@@ -13,7 +13,7 @@ import (
 var layers = map[string]int{
 	"cli": 8, "report": 7, "cluster": 7, "study": 6, "backtest": 5, "state": 4,
 	"settings": 3, "qlearn": 3, "portfolio": 3, "metrics": 3, "market": 2, "table": 1,
-	"draw": 0, "parallel": 0, "testkit": 0,
+	"draw": 0, "parallel": 0, "stage": 0, "words": 0, "testkit": 0,
 }
 
 func TestImportsRunOneWay(t *testing.T) {

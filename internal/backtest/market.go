@@ -47,7 +47,7 @@ func NewMarket(data Data, s *settings.Settings) (*Market, error) {
 	}
 	if s.Strategy == settings.Technical && len(data.Series) > 1 {
 		return nil, fmt.Errorf("the data has %d symbols (%s) and technical trades one: pick it with --symbol, or use scan or --strategy multiagent",
-			len(data.Series), someOf(data.Series, func(s *market.Series) string { return s.Symbol }))
+			len(data.Series), someSymbols(data.Series))
 	}
 	m := &Market{Data: data, strategy: s.Strategy, panel: newPanel(data.Series, data.Members)}
 	var end int

@@ -10,6 +10,7 @@ import (
 
 	"qtrade/internal/market"
 	"qtrade/internal/settings"
+	"qtrade/internal/words"
 )
 
 // reviewData warns of what in the data could mislead, and refuses data on which a strategy can do nothing.
@@ -52,7 +53,7 @@ func (m *Market) reviewVolume() {
 	if len(lacking) == len(m.Series) {
 		m.warn("no usable volume: %s", effect)
 	} else if len(lacking) > 0 {
-		m.warn("no usable volume for %s: %s", someOf(lacking, strings.TrimSpace), effect)
+		m.warn("no usable volume for %s: %s", words.Some(lacking, mostNamed), effect)
 	}
 }
 
@@ -67,7 +68,7 @@ func (m *Market) reviewRanks(column string) {
 		}
 	}
 	if len(lacking) > 0 {
-		m.warn("symbols never ranked, for having no value of %q: %d (%s)", column, len(lacking), someOf(lacking, strings.TrimSpace))
+		m.warn("symbols never ranked, for having no value of %q: %d (%s)", column, len(lacking), words.Some(lacking, mostNamed))
 	}
 }
 
@@ -103,30 +104,32 @@ func (m *Market) reviewMembers() error {
 	}
 	if len(missing) > 0 {
 		m.warn("%d of the %d members have no prices (%s): if they failed, leaving them out flatters the result",
-			len(missing), len(missing)+priced, someOf(missing, strings.TrimSpace))
+			len(missing), len(missing)+priced, words.Some(missing, mostNamed))
 	}
 	return nil
 }
 
-// someOf names the first few items of a list.
-func someOf[T any](items []T, name func(T) string) string {
-	const shown = 5
-	var names []string
-	for _, item := range items[:min(len(items), shown)] {
-		names = append(names, name(item))
+// mostNamed is how many symbols or events a message lists.
+const mostNamed = 5
+
+func someSymbols(series []*market.Series) string {
+	symbols := make([]string, len(series))
+	for i, s := range series {
+		symbols[i] = s.Symbol
 	}
-	if len(items) > shown {
-		names = append(names, "...")
-	}
-	return strings.Join(names, ", ")
+	return words.Some(symbols, mostNamed)
 }
 
 // Warnings returns what a run did that its figures do not show.
 func (r *Result) Warnings() []string {
 	var warnings []string
 	if len(r.Stranded) > 0 {
+		events := make([]string, len(r.Stranded))
+		for i, e := range r.Stranded[:min(len(events), mostNamed)] {
+			events[i] = e.Symbol + " " + e.Date.String()
+		}
 		warnings = append(warnings, fmt.Sprintf("positions closed at a last close because the name had no bar, as after a delisting: %d (%s)",
-			len(r.Stranded), someOf(r.Stranded, func(e Event) string { return e.Symbol + " " + e.Date.String() })))
+			len(r.Stranded), words.Some(events, mostNamed)))
 	}
 	if r.Net.Ruined {
 		warnings = append(warnings, "the account was ruined, which ratios such as Sharpe do not show")

@@ -75,7 +75,7 @@ func (s *Saved) Signal(ctx context.Context, data Data, force bool) (*Signal, err
 		return found
 	}) {
 		return nil, fmt.Errorf("the data has none of the symbols that the saved run traded (%s)",
-			someOf(s.Checkpoint.Tail, func(s *market.Series) string { return s.Symbol }))
+			someSymbols(s.Checkpoint.Tail))
 	}
 	var warnings []string
 	if first, end := bounds(data.Series); end >= lastWall(s.Checkpoint.Tail) {

@@ -66,7 +66,7 @@ func (a *app) backtest(ctx context.Context, f *backtestFlags) error {
 	if err := f.html.check(); err != nil && (!errors.Is(err, fs.ErrNotExist) || !f.html.inside(f.out)) {
 		return err
 	}
-	env, err := a.env(&f.inputFlags, f.out != "" || f.html.wanted())
+	env, err := a.env(&f.inputFlags, f.out != "" || f.html.wanted() || f.repeats != nil)
 	if err != nil {
 		return err
 	}
@@ -82,6 +82,9 @@ func (a *app) backtest(ctx context.Context, f *backtestFlags) error {
 	s, err := study.Open(ctx, request, env)
 	if err != nil {
 		return err
+	}
+	if f.repeats != nil && !f.repeats.HadInputs(s.Sources) {
+		s.Warnings = append(s.Warnings, "the input files have changed since the run of --config was saved, so this may not repeat it")
 	}
 	result, err := s.Backtest(ctx, options)
 	if err != nil {

@@ -19,17 +19,21 @@ import (
 	"qtrade/internal/settings"
 )
 
-// readConfig returns the texts of each flag that a TOML file, or a saved run, sets.
-func readConfig(path string) (map[string][]string, error) {
-	if info, err := os.Stat(path); err == nil && (info.IsDir() || info.Name() == saved.ManifestFile) {
-		if !info.IsDir() {
-			path = filepath.Dir(path)
-		}
-		if _, err := saved.Open(path); err != nil {
-			return nil, err
-		}
-		path = filepath.Join(path, saved.ConfigFile)
+// findConfig returns the TOML file that --config means, and the saved run if it named one.
+func findConfig(path string) (string, *saved.Run, error) {
+	info, err := os.Stat(path)
+	if err != nil || !info.IsDir() && info.Name() != saved.ManifestFile {
+		return path, nil, nil
 	}
+	if !info.IsDir() {
+		path = filepath.Dir(path)
+	}
+	run, err := saved.Open(path)
+	return filepath.Join(path, saved.ConfigFile), run, err
+}
+
+// readConfig returns the texts of each flag that a TOML file sets.
+func readConfig(path string) (map[string][]string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, fmt.Errorf("--config: %w", err)

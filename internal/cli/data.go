@@ -63,7 +63,7 @@ type targetFlags struct{ save.Target }
 func (f *targetFlags) declare(command *cobra.Command) {
 	group(command, outputGroup, func(flags *pflag.FlagSet) {
 		flags.StringVar(&f.Path, "out", "", "`path` of a .csv, .csv.gz, .csv.zst or .parquet file, or of a folder for a file a symbol (default stdout)")
-		flags.Var(&f.Format, "format", "csv, csv.gz, csv.zst or parquet (default by the extension, or else csv)")
+		flags.Var(formatFlag[save.Format]{&f.Format, save.Formats}, "format", "csv, csv.gz, csv.zst or parquet (default by the extension, or else csv)")
 		flags.BoolVar(&f.Replace, "force", false, "let --out replace files")
 	})
 	complete(command, "format", save.Formats...)

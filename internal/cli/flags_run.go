@@ -14,6 +14,8 @@ type runFlags struct {
 	inputFlags
 	given         settings.Given
 	config, model string
+	// repeats is the saved run that --config names, unless other inputs were typed.
+	repeats *saved.Run
 }
 
 func (f *runFlags) declare(command *cobra.Command, strategies ...settings.Strategy) {
@@ -31,7 +33,14 @@ func (f *runFlags) parse(command *cobra.Command, args []string) error {
 	if err := f.addPaths(args); err != nil || f.config == "" {
 		return err
 	}
-	return applyConfig(command.Flags(), f.config)
+	path, run, err := findConfig(f.config)
+	if err != nil {
+		return err
+	}
+	if firstGiven(command.Flags(), "data", "symbol", "members", "benchmark", "splits", "rank-data") == "" {
+		f.repeats = run
+	}
+	return applyConfig(command.Flags(), path)
 }
 
 // request resolves the settings with settings.NewPoint, or settings.NewGrid where they may be swept.

@@ -183,3 +183,28 @@ func TestOnlyTheTrainingDataIsInSample(t *testing.T) {
 	assert.True(t, inSample(book, "--data", hour))
 	assert.False(t, inSample(book, "--hours 00:45-01:00 --data", hour), "the held-out part")
 }
+
+func TestChangesToASavedRunOrItsDataAreNoticed(t *testing.T) {
+	data := generated(t, "panel.csv", "--symbols 20 --days 60")
+	dir := save(t, "--strategy meanrev --seeds 1 --data", data)
+	for name, line := range map[string]string{
+		"model.json": "policy", "states.csv": "policy", "decisions.csv": "policy --at 2015-02-20",
+		"equity.csv": "report --html " + filepath.Join(t.TempDir(), "page.html"),
+	} {
+		path, want := filepath.Join(dir, name), run(t, line, dir)
+		rewrite(t, path, "\n", "\r\n")
+		assert.Equal(t, want, run(t, line, dir), name)
+		text := textOf(t, path)
+		rewrite(t, path, "1", "2")
+		assert.Contains(t, execute("", line, dir).stderr, name+" is damaged: it has changed")
+		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	}
+	const warning = "the input files have changed"
+	assert.NotContains(t, execute("", "backtest --config", dir).stderr, warning)
+	rewrite(t, data, "SYN001", "OTHER")
+	assert.Contains(t, execute("", "backtest --config", dir).stderr, warning)
+	assert.NotContains(t, execute("", "backtest --config", dir, "--data", data).stderr, warning)
+
+	assert.Contains(t, execute("", "sweep --freeze --alpha 0.1,0.2 --model", dir).stderr, "--alpha changes nothing with --freeze")
+	assert.NotContains(t, execute("", "backtest --freeze --seeds 1 --epsilon 0 --model", dir).stderr, "changes nothing")
+}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"maps"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -78,7 +79,7 @@ func (a *app) signal(ctx context.Context, flags *pflag.FlagSet, f *signalFlags, 
 }
 
 func (f *signalFlags) signalRequest(flags *pflag.FlagSet, run *saved.Run) (request study.Request, err error) {
-	config, err := readConfig(run.Dir)
+	config, err := readConfig(filepath.Join(run.Dir, saved.ConfigFile))
 	if err != nil {
 		return request, err
 	}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"al.essio.dev/pkg/shellescape"
 )
 
 // arrayScript runs the script of the shard that its task index picks from its arguments.
@@ -25,12 +27,12 @@ func (j *Job) file(shard int, extension string) string {
 
 // writeScript saves a shard's command, to be run from a folder, and clears away the log of any earlier try.
 func (j *Job) writeScript(shard int, from string) error {
-	command := quote(append([]string{j.Executable}, j.Args(shard)...)...)
-	script := fmt.Sprintf("set -e\ncd %s\n", quote(from))
+	command := shellescape.QuoteCommand(append([]string{j.Executable}, j.Args(shard)...))
+	script := fmt.Sprintf("set -e\ncd %s\n", shellescape.Quote(from))
 	if j.Output == nil {
 		script += fmt.Sprintf("exec %s\n", command)
 	} else {
-		part, whole := quote(j.Output(shard)+".part"), quote(j.Output(shard))
+		part, whole := shellescape.Quote(j.Output(shard)+".part"), shellescape.Quote(j.Output(shard))
 		script += fmt.Sprintf("%s >%s\nmv -f -- %s %s\n", command, part, part, whole)
 	}
 	if strings.Contains(script, "\x00") {
@@ -40,15 +42,6 @@ func (j *Job) writeScript(shard int, from string) error {
 		return err
 	}
 	return os.WriteFile(j.file(shard, "sh"), []byte(script), 0o600)
-}
-
-// quote makes words that a shell takes as plain text.
-func quote(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return strings.Join(quoted, " ")
 }
 
 // ShardError is a shard that failed on its last try.

@@ -10,6 +10,7 @@ import (
 	"qtrade/internal/metrics"
 	"qtrade/internal/settings"
 	"qtrade/internal/study"
+	"qtrade/internal/words"
 )
 
 func describeBars(d *Document, b *study.Backtest) {
@@ -138,7 +139,7 @@ func describeSwitches(d *Document, switches []backtest.Switch) {
 			}
 		}
 		activations += len(on)
-		t.Add(Words(switches[start].Date.String()), Words(study.Some(on, shownNames)), Words(study.Some(off, shownNames)))
+		t.Add(Words(switches[start].Date.String()), Words(words.Some(on, shownNames)), Words(words.Some(off, shownNames)))
 	}
 	part := Part{Lines: []string{fmt.Sprintf("The supervisor made %s and %s.",
 		Counted(activations, "activation"), Counted(len(switches)-activations, "deactivation"))}}

@@ -12,8 +12,8 @@ import (
 	"github.com/gocarina/gocsv"
 
 	"qtrade/internal/market/check"
-	"qtrade/internal/study"
 	"qtrade/internal/table/inert"
+	"qtrade/internal/words"
 )
 
 // The lengths to which a check's lists are cut.
@@ -69,7 +69,7 @@ func symbolsPart(symbols []check.Symbol, flagged int, whole bool) Part {
 		for _, layout := range slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(layouts))), func(a, b string) int { return layouts[b] - layouts[a] }) {
 			counts = append(counts, fmt.Sprintf("%s %s", Whole(layouts[layout]), layout))
 		}
-		if part.Lines = []string{"Layouts: " + study.Some(counts, 8) + "."}; flagged > 0 {
+		if part.Lines = []string{"Layouts: " + words.Some(counts, 8) + "."}; flagged > 0 {
 			part.Lines = append(part.Lines, fmt.Sprintf("With findings: %s of %s. Those with most come first.", Whole(flagged), Whole(len(symbols))))
 		}
 		symbols = slices.SortedStableFunc(slices.Values(symbols), func(a, b check.Symbol) int { return b.Findings - a.Findings })[:checkSymbols]

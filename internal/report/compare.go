@@ -8,6 +8,7 @@ import (
 	"qtrade/internal/settings"
 	"qtrade/internal/study"
 	"qtrade/internal/table/inert"
+	"qtrade/internal/words"
 )
 
 // Comparison is several backtests side by side.
@@ -84,7 +85,7 @@ func (c *Comparison) Gather(remarks func(*study.Heading) []string) []string {
 	}
 	for i, remark := range all {
 		if len(names[remark]) < len(c.Runs) {
-			all[i] = study.Some(names[remark], 3) + ": " + remark
+			all[i] = words.Some(names[remark], 3) + ": " + remark
 		}
 	}
 	return all

@@ -2,13 +2,10 @@ package report
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
-	"slices"
-	"strings"
 )
 
-// Format is a way of printing a result. It is a flag's value.
+// Format is a way of printing a result.
 type Format string
 
 // The formats.
@@ -22,26 +19,14 @@ const (
 // Formats lists the names of the formats.
 var Formats = []string{string(Text), string(JSON), string(CSV), string(Markdown)}
 
-// Set reads the name of a format.
-func (f *Format) Set(name string) error {
-	if !slices.Contains(Formats, name) {
-		return fmt.Errorf("it is not one of %s", strings.Join(Formats, ", "))
-	}
-	*f = Format(name)
-	return nil
-}
-
-func (f *Format) String() string { return string(*f) }
-
-// Type names the flag's value in the help.
-func (*Format) Type() string { return "format" }
-
 // Printer prints results in one format.
 type Printer struct {
 	Out      io.Writer
 	Format   Format
 	NoHeader bool
 	Colour   bool
+	// Width is that of a terminal, or 0.
+	Width int
 }
 
 // Print writes a result in the printer's format. Only the form that is needed is made.
@@ -66,7 +51,7 @@ func (p Printer) Document(d *Document) error {
 	if p.Format == Markdown {
 		text = d.markdown()
 	} else {
-		text = d.text(p.Colour)
+		text = d.text(p.Colour, p.Width)
 	}
 	_, err := io.WriteString(p.Out, text)
 	return err

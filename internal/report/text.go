@@ -42,31 +42,43 @@ func (c Cell) codes() string {
 	return fmt.Sprintf("38;5;16;48;5;%d", ramp[min(int(math.Abs(c.Shade)*float64(len(ramp))), len(ramp)-1)])
 }
 
-func (d *Document) text(colour bool) string {
+// text fits the document to a width, unless that is 0.
+func (d *Document) text(colour bool, width int) string {
 	var out strings.Builder
 	if d.Title != "" {
-		out.WriteString(paint(Printable(d.Title), bold, colour) + "\n")
+		out.WriteString(paint(wrap(Printable(d.Title), width), bold, colour) + "\n")
 	}
 	for i, part := range d.Parts {
 		if i > 0 || d.Title != "" && part.Table != nil {
 			out.WriteByte('\n')
 		}
 		if part.Heading != "" {
-			out.WriteString(paint(Printable(part.Heading), bold, colour) + "\n")
+			out.WriteString(paint(wrap(Printable(part.Heading), width), bold, colour) + "\n")
 		}
 		for _, line := range part.Lines {
-			out.WriteString(Printable(line) + "\n")
+			out.WriteString(wrap(Printable(line), width) + "\n")
 		}
 		if part.Table != nil {
-			writer := part.Table.writer(Printable, func(c Cell) string { return paint(Printable(c.Text), c.codes(), colour) })
-			style := writer.Style()
-			style.Options = table.Options{SeparateHeader: true}
-			style.Box.MiddleHorizontal, style.Box.PaddingLeft, style.Box.PaddingRight = "─", "  ", ""
-			writer.SuppressTrailingSpaces()
-			out.WriteString(writer.Render() + "\n")
+			var panels []string
+			for _, panel := range part.Table.fit(width) {
+				panels = append(panels, panel.text(colour))
+			}
+			out.WriteString(strings.Join(panels, "\n"))
 		}
 	}
 	return out.String()
+}
+
+// gutter goes before each column.
+const gutter = "  "
+
+func (t *Table) text(colour bool) string {
+	writer := t.writer(Printable, func(c Cell) string { return paint(Printable(c.Text), c.codes(), colour) })
+	style := writer.Style()
+	style.Options = table.Options{SeparateHeader: true}
+	style.Box.MiddleHorizontal, style.Box.PaddingLeft, style.Box.PaddingRight = "─", gutter, ""
+	writer.SuppressTrailingSpaces()
+	return writer.Render() + "\n"
 }
 
 func (t *Table) writer(heading func(string) string, entry func(Cell) string) table.Writer {

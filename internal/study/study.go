@@ -51,13 +51,25 @@ func Open(ctx context.Context, request Request, env Env) (*Study, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.labelInSample()
+	s.reviewStart()
 	return s, nil
 }
 
-func (s *Study) labelInSample() {
+// reviewStart warns of what makes a run from a saved agent less than it seems.
+func (s *Study) reviewStart() {
 	if s.InSample = s.Start != nil && s.Start.hasSeen(s.tested()); s.InSample {
 		s.Warnings = append(s.Warnings, "in-sample: the model was trained on this data, so these figures are no test of it")
+	}
+	if slices.ContainsFunc(s.Grid.Along("freeze"), func(point settings.Settings) bool { return !point.Freeze }) {
+		return
+	}
+	for _, name := range [...]string{"alpha", "epsilon"} {
+		if slices.ContainsFunc(s.Grid.Along(name), func(point settings.Settings) bool {
+			d := settings.Lookup(point.Strategy, name)
+			return d.Get(&point) != "0" && d.Get(&point) != d.Get(new(settings.Default(point.Strategy, point.Agent)))
+		}) {
+			s.Warnings = append(s.Warnings, fmt.Sprintf("--%s changes nothing with --freeze, which stops learning and exploring", name))
+		}
 	}
 }
 

@@ -48,7 +48,7 @@ func EachSymbol(ctx context.Context, request Request, env Env, walk SymbolWalk) 
 		err := s.setBars(backtest.Data{Series: []*market.Series{series}, Benchmark: side.Benchmark})
 		if err == nil {
 			if unsettled = append(s.usedJumps(), s.benchmarkJumps()...); unsettled == nil {
-				s.labelInSample()
+				s.reviewStart()
 				err = walk.Visit(s, side.Members.Of(series.Symbol))
 			}
 		}

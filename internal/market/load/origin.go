@@ -11,6 +11,7 @@ import (
 
 	"qtrade/internal/market"
 	"qtrade/internal/table"
+	"qtrade/internal/words"
 )
 
 // Source is one file that was read.
@@ -162,12 +163,8 @@ func (l *log) origin() Origin {
 
 // aside names the first few symbols in brackets.
 func aside(symbols []string) string {
-	const most = 4
-	switch {
-	case symbols[0] == "":
+	if symbols[0] == "" {
 		return ""
-	case len(symbols) > most:
-		return fmt.Sprintf(" (%s and %d more)", strings.Join(symbols[:most], ", "), len(symbols)-most)
 	}
-	return " (" + strings.Join(symbols, ", ") + ")"
+	return " (" + words.Some(symbols, 4) + ")"
 }

@@ -13,13 +13,14 @@ import (
 	"slices"
 
 	"qtrade/internal/market"
+	"qtrade/internal/stage"
 	"qtrade/internal/table/source"
 )
 
 // folder is the Draft of a folder with a file a symbol.
 type folder struct {
 	Target
-	staging staging
+	staging stage.Area
 	// book is the one file of a book, which stays open between calls.
 	book encoder
 	open *os.File
@@ -30,10 +31,10 @@ func newFolder(t Target) (_ Draft, err error) {
 	if err := f.refuseTaken(); err != nil {
 		return nil, err
 	}
-	if f.staging, err = newStaging(t.Path); err != nil {
+	if f.staging, err = stage.Within(t.Path); err != nil {
 		return nil, err
 	}
-	if err := os.Mkdir(f.staging.draft(), 0o777); err != nil {
+	if err := os.Mkdir(f.staging.Draft(), 0o777); err != nil {
 		f.Discard()
 		return nil, err
 	}
@@ -42,7 +43,7 @@ func newFolder(t Target) (_ Draft, err error) {
 
 func (f *folder) refuseTaken() error {
 	entries, err := os.ReadDir(f.Path)
-	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == filepath.Base(f.staging.dir) })
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == filepath.Base(f.staging.Dir) })
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil
@@ -62,7 +63,7 @@ func fileName(symbol string, format Format) string {
 }
 
 func (f *folder) create(symbol string) (encoder, *os.File, error) {
-	file, err := os.OpenFile(filepath.Join(f.staging.draft(), fileName(symbol, f.Format)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(filepath.Join(f.staging.Draft(), fileName(symbol, f.Format)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
 		return nil, nil, fmt.Errorf("%q and another symbol would share a file's name; give --out one file", symbol)
 	} else if err != nil {
@@ -104,22 +105,22 @@ func (f *folder) Commit() ([]string, error) {
 			return nil, err
 		}
 	}
-	if filepath.Dir(f.staging.dir) != f.staging.target {
-		return nil, os.Rename(f.staging.draft(), f.staging.target)
+	if filepath.Dir(f.staging.Dir) != f.staging.Target {
+		return nil, f.staging.Place()
 	}
 	if err := f.refuseTaken(); err != nil {
 		return nil, err
 	}
-	made, err := os.ReadDir(f.staging.draft())
+	made, err := os.ReadDir(f.staging.Draft())
 	if err != nil {
 		return nil, err
 	}
 	for _, entry := range made {
-		if err := os.Rename(filepath.Join(f.staging.draft(), entry.Name()), filepath.Join(f.staging.target, entry.Name())); err != nil {
+		if err := os.Rename(filepath.Join(f.staging.Draft(), entry.Name()), filepath.Join(f.staging.Target, entry.Name())); err != nil {
 			return nil, err
 		}
 	}
-	if all, err := os.ReadDir(f.staging.target); err == nil && len(all) > len(made)+1 {
+	if all, err := os.ReadDir(f.staging.Target); err == nil && len(all) > len(made)+1 {
 		return []string{fmt.Sprintf("%s also holds earlier files, which --data would read with the new ones: %d", f.Path, len(all)-len(made)-1)}, nil
 	}
 	return nil, nil
@@ -129,5 +130,5 @@ func (f *folder) Discard() {
 	if f.open != nil {
 		_ = f.open.Close() // it may be closed already
 	}
-	f.staging.discard()
+	f.staging.Discard()
 }

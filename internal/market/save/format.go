@@ -4,9 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -17,7 +15,7 @@ import (
 	"qtrade/internal/market/parquetfile"
 )
 
-// Format is a kind of file, named by its extension. It is a flag's value.
+// Format is a kind of file, named by its extension.
 type Format string
 
 // The formats.
@@ -30,20 +28,6 @@ const (
 
 // Formats lists the names of the formats.
 var Formats = []string{string(CSV), string(Gzip), string(Zstd), string(Parquet)}
-
-// Set reads the name of a format.
-func (f *Format) Set(name string) error {
-	if !slices.Contains(Formats, name) {
-		return fmt.Errorf("it is not one of %s", strings.Join(Formats, ", "))
-	}
-	*f = Format(name)
-	return nil
-}
-
-func (f *Format) String() string { return string(*f) }
-
-// Type names the flag's value in the help.
-func (*Format) Type() string { return "format" }
 
 // formatOf returns the format that a path's extension names, if any.
 func formatOf(path string) Format {

@@ -48,7 +48,6 @@ func TestDeflatedSharpeKnownValues(t *testing.T) {
 	}
 	assert.InDelta(t, 0.9003968344, best.DeflatedSharpe(trials), 1e-9)
 	trials.Add(math.NaN())
-	assert.Equal(t, 101, trials.Count())
 	assert.InDelta(t, 0.5/250, trials.Variance(), 1e-15)
 }
 

@@ -71,9 +71,6 @@ func (t *Trials) Add(sharpe float64) {
 	t.deviations += float64(step * (sharpe - t.mean))
 }
 
-// Count returns the number of runs added.
-func (t Trials) Count() int { return t.tried }
-
 // Variance returns the variance of the Sharpe ratios, with n-1, or zero for fewer than two.
 func (t Trials) Variance() float64 { return t.deviations / float64(max(t.defined-1, 1)) }
 

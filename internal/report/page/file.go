@@ -8,49 +8,52 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2/maybe"
+	"qtrade/internal/stage"
 )
 
 // CheckPath refuses a path at which Write would fail, so that no run is wasted.
 func CheckPath(path string) error {
-	target, err := vacant(path)
-	if err != nil {
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
 		return err
 	}
-	probe, err := os.CreateTemp(filepath.Dir(target), "."+filepath.Base(target))
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err // its path is the probe's, which the user never gave
+	file, err := create(path)
+	if err == nil {
+		file.Discard()
 	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+	return err
 }
 
-// vacant returns the file that a path leads to, unless something other than a page is there.
-func vacant(path string) (string, error) {
+func create(path string) (*stage.File, error) {
+	if err := refuseOther(path); err != nil {
+		return nil, err
+	}
+	return stage.Create(path, true)
+}
+
+// refuseOther fails if something other than a page is at a path.
+func refuseOther(path string) error {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return path, nil
+		return nil
 	case err != nil:
-		return "", err
+		return err
 	case !info.Mode().IsRegular():
-		return "", fmt.Errorf("%s is not a file: give a name such as report.html", path)
+		return fmt.Errorf("%s is not a file: give a name such as report.html", path)
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer file.Close()
 	start, err := io.ReadAll(io.LimitReader(file, int64(len(signature))))
 	if err != nil {
-		return "", err
+		return err
 	}
 	if len(start) > 0 && string(start) != signature {
-		return "", fmt.Errorf("%s exists and is not a qtrade page: choose another name, or remove it", path)
+		return fmt.Errorf("%s exists and is not a qtrade page: choose another name, or remove it", path)
 	}
-	return filepath.EvalSymlinks(path)
+	return nil
 }
 
 // Write saves the page. It replaces only an earlier page or an empty file.
@@ -59,9 +62,13 @@ func (p *Page) Write(path string) error {
 	if err != nil {
 		return err
 	}
-	target, err := vacant(path)
+	file, err := create(path)
 	if err != nil {
 		return err
 	}
-	return maybe.WriteFile(target, text, 0o666)
+	defer file.Discard()
+	if _, err := file.Write(text); err != nil {
+		return err
+	}
+	return file.Commit()
 }

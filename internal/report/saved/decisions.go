@@ -4,8 +4,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
-	"os"
-	"path/filepath"
 
 	"github.com/gocarina/gocsv"
 
@@ -15,9 +13,9 @@ import (
 // Decisions reads the latest row of each symbol in decisions.csv on bars, among those that keep accepts.
 // Only those are decoded, since the file may have millions.
 func (r *Run) Decisions(keep func(timestamp, symbol string) bool) (records []DecisionRecord, err error) {
-	file, err := os.Open(filepath.Join(r.Dir, decisionsFile))
+	file, err := r.open(decisionsFile)
 	if err != nil {
-		return nil, r.incomplete(err)
+		return nil, err
 	}
 	defer file.Close()
 	reader := csv.NewReader(file)

@@ -3,8 +3,8 @@ package saved
 import (
 	"cmp"
 	"encoding/json"
+	"io"
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/gocarina/gocsv"
@@ -50,7 +50,7 @@ func (d *Draft) Discard() {
 	if d.journal != nil {
 		_ = d.journal.close() // its files are about to go
 	}
-	d.discard()
+	d.folder.Discard()
 }
 
 // Commit saves a backtest that was run with study.Options.Keep. config is the text of config.toml.
@@ -64,8 +64,11 @@ func (d *Draft) Commit(b *study.Backtest, origin Origin, config []byte) error {
 	} else {
 		err = d.writeBars(b)
 	}
-	if err := cmp.Or(err, d.writeBytes(modelFile, append(model, '\n')), d.writeBytes(ConfigFile, config), d.write(ManifestFile, func(file *os.File) error {
-		return report.WriteJSON(file, Manifest{Format, origin, hashOfModel(model), b})
+	err = cmp.Or(err, d.writeBytes(modelFile, append(model, '\n')))
+	// The config is the user's to edit, so it has no hash.
+	manifest := Manifest{Format, origin, maps.Clone(d.hashes), b}
+	if err := cmp.Or(err, d.writeBytes(ConfigFile, config), d.write(ManifestFile, func(file io.Writer) error {
+		return report.WriteJSON(file, manifest)
 	})); err != nil {
 		return err
 	}
@@ -73,14 +76,14 @@ func (d *Draft) Commit(b *study.Backtest, origin Origin, config []byte) error {
 }
 
 func (d *Draft) writeBytes(name string, text []byte) error {
-	return d.write(name, func(file *os.File) error {
+	return d.write(name, func(file io.Writer) error {
 		_, err := file.Write(text)
 		return err
 	})
 }
 
 func writeRecords[Record any](d *Draft, name string, records []Record) error {
-	return d.write(name, func(file *os.File) error { return gocsv.Marshal(records, file) })
+	return d.write(name, func(file io.Writer) error { return gocsv.Marshal(records, file) })
 }
 
 func (d *Draft) writeBook(b *study.Backtest) error {

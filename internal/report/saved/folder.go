@@ -3,44 +3,42 @@ package saved
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
+
+	"qtrade/internal/stage"
 )
 
 // folder is written beside its destination, and takes that place only once it is whole.
 type folder struct {
-	target, staging, draft string
-	replace                bool
+	stage.Area
+	replace bool
+	// hashes has that of each file written so far, by name.
+	hashes map[string]string
+	lock   sync.Mutex
 }
 
 func newFolder(target string, replace bool) (f *folder, err error) {
-	f = &folder{replace: replace}
-	if f.target, err = filepath.Abs(target); err != nil {
+	f = &folder{replace: replace, hashes: map[string]string{}}
+	if f.Area, err = stage.Beside(target); err != nil {
 		return nil, err
 	}
-	if linked, err := filepath.EvalSymlinks(f.target); err == nil {
-		f.target = linked
+	if _, err = f.occupants(); err == nil {
+		err = os.Mkdir(f.Draft(), 0o777)
 	}
-	if _, err := f.occupants(); err != nil {
-		return nil, err
+	if err != nil {
+		f.Discard()
 	}
-	parent := filepath.Dir(f.target)
-	if err := os.MkdirAll(parent, 0o777); err != nil {
-		return nil, err
-	}
-	if f.staging, err = os.MkdirTemp(parent, "."+filepath.Base(f.target)+".part-"); err != nil {
-		return nil, err
-	}
-	// A temporary folder is private, and one made inside it has the user's usual permissions.
-	f.draft = filepath.Join(f.staging, "new")
-	return f, os.Mkdir(f.draft, 0o777)
+	return f, err
 }
 
 // occupants lists what is at the destination, or refuses it.
 func (f *folder) occupants() ([]fs.DirEntry, error) {
-	entries, err := os.ReadDir(f.target)
+	entries, err := os.ReadDir(f.Target)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
@@ -48,9 +46,9 @@ func (f *folder) occupants() ([]fs.DirEntry, error) {
 		return nil, fmt.Errorf("--out needs a folder: %w", err)
 	case len(entries) == 0:
 	case !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ManifestFile }):
-		return nil, fmt.Errorf("%s holds files that are not a saved run: give --out a new or empty folder", f.target)
+		return nil, fmt.Errorf("%s holds files that are not a saved run: give --out a new or empty folder", f.Target)
 	case !f.replace:
-		return nil, fmt.Errorf("%s holds an earlier run: choose another --out, or replace it with --force", f.target)
+		return nil, fmt.Errorf("%s holds an earlier run: choose another --out, or replace it with --force", f.Target)
 	}
 	return entries, nil
 }
@@ -62,19 +60,19 @@ func (f *folder) commit() error {
 		return err
 	}
 	if len(entries) == 0 {
-		_ = os.Remove(f.target) // if it is there and stays, the rename says why
-		return os.Rename(f.draft, f.target)
+		_ = os.Remove(f.Target) // if it is there and stays, the rename says why
+		return f.Place()
 	}
-	earlier := f.staging + ".earlier"
-	if err := os.Rename(f.target, earlier); err != nil {
+	earlier := f.Dir + ".earlier"
+	if err := os.Rename(f.Target, earlier); err != nil {
 		return err
 	}
-	if err := os.Rename(f.draft, f.target); err != nil {
-		return errors.Join(err, os.Rename(earlier, f.target))
+	if err := f.Place(); err != nil {
+		return errors.Join(err, os.Rename(earlier, f.Target))
 	}
 	for _, entry := range entries {
 		if name := entry.Name(); !slices.Contains(files, name) {
-			if err := os.Rename(filepath.Join(earlier, name), filepath.Join(f.target, name)); err != nil {
+			if err := os.Rename(filepath.Join(earlier, name), filepath.Join(f.Target, name)); err != nil {
 				return err
 			}
 		}
@@ -82,16 +80,18 @@ func (f *folder) commit() error {
 	return os.RemoveAll(earlier)
 }
 
-func (f *folder) discard() { _ = os.RemoveAll(f.staging) }
-
 // write makes one file of the draft, and has it on the disk before returning.
-func (f *folder) write(name string, fill func(*os.File) error) error {
-	file, err := os.Create(filepath.Join(f.draft, name))
+func (f *folder) write(name string, fill func(io.Writer) error) error {
+	file, err := os.Create(filepath.Join(f.Draft(), name))
 	if err != nil {
 		return err
 	}
-	if err = fill(file); err == nil {
+	hash := newHasher()
+	if err = fill(io.MultiWriter(file, hash)); err == nil {
 		err = file.Sync()
 	}
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	f.hashes[name] = hash.String()
 	return errors.Join(err, file.Close())
 }

@@ -2,6 +2,7 @@
 package saved
 
 import (
+	"bytes"
 	"encoding/hex"
 
 	"github.com/zeebo/xxh3"
@@ -37,9 +38,9 @@ var files = []string{ManifestFile, ConfigFile, modelFile, equityFile, positionsF
 type Manifest struct {
 	Format int `json:"format"`
 	Origin
-	// ModelHash shows damage that would leave model.json well-formed.
-	ModelHash string          `json:"model_hash"`
-	Result    *study.Backtest `json:"result"`
+	// Hashes, by file name, show changes that leave a file well-formed, such as a spreadsheet's to dates.
+	Hashes map[string]string `json:"hashes"`
+	Result *study.Backtest   `json:"result"`
 }
 
 // Origin is what it takes to make a result again.
@@ -50,11 +51,19 @@ type Origin struct {
 	Inputs  []load.Source `json:"inputs"`
 }
 
-// hashOfModel passes over white space at the ends of lines, which copying between systems may change.
-func hashOfModel(text []byte) string {
-	for len(text) > 0 && text[len(text)-1] <= ' ' {
-		text = text[:len(text)-1]
+// hasher passes over carriage returns, which copying between systems may add.
+type hasher struct{ state *xxh3.Hasher }
+
+func newHasher() hasher { return hasher{xxh3.New()} }
+
+func (h hasher) Write(text []byte) (int, error) {
+	for part := range bytes.SplitSeq(text, []byte{'\r'}) {
+		_, _ = h.state.Write(part) // a hash takes any write
 	}
-	sum := xxh3.Hash128(text).Bytes()
+	return len(text), nil
+}
+
+func (h hasher) String() string {
+	sum := h.state.Sum128().Bytes()
 	return "xxh3-128:" + hex.EncodeToString(sum[:])
 }

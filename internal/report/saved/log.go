@@ -3,7 +3,7 @@ package saved
 import (
 	"bytes"
 	"encoding/csv"
-	"os"
+	"io"
 
 	"qtrade/internal/metrics"
 	"qtrade/internal/table/inert"
@@ -25,7 +25,7 @@ const blockRows = 8192
 func newLog[Row any](f *folder, name, header string, workers int, format func(*line, *Row)) *log[Row] {
 	l := &log[Row]{format: format, texts: make(chan chan []byte, workers), spare: make(chan []byte, workers+2), done: make(chan error, 1)}
 	go func() {
-		err := f.write(name, func(file *os.File) error { return l.drain(file, header) })
+		err := f.write(name, func(file io.Writer) error { return l.drain(file, header) })
 		for range l.texts {
 			continue // after a failure, let the run finish without blocking
 		}
@@ -34,8 +34,8 @@ func newLog[Row any](f *folder, name, header string, workers int, format func(*l
 	return l
 }
 
-func (l *log[Row]) drain(file *os.File, header string) error {
-	if _, err := file.WriteString(header + "\n"); err != nil {
+func (l *log[Row]) drain(file io.Writer, header string) error {
+	if _, err := io.WriteString(file, header+"\n"); err != nil {
 		return err
 	}
 	for pending := range l.texts {

@@ -5,13 +5,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gocarina/gocsv"
 
 	"qtrade/internal/backtest/scalper"
+	"qtrade/internal/market/load"
 	"qtrade/internal/settings"
 	"qtrade/internal/study"
 )
@@ -66,19 +70,31 @@ func (r *Run) damaged(name string, cause error) error {
 	return fmt.Errorf("%s is damaged: %s", filepath.Join(r.Dir, name), cause.Error())
 }
 
-func (*Run) incomplete(cause error) error { return fmt.Errorf("the saved run is not whole: %w", cause) }
+// open opens one of the run's files, if it is still as it was saved.
+func (r *Run) open(name string) (*os.File, error) {
+	file, err := os.Open(filepath.Join(r.Dir, name))
+	if err != nil {
+		return nil, fmt.Errorf("the saved run is not whole: %w", err)
+	}
+	hash := newHasher()
+	if _, err = io.Copy(hash, io.NewSectionReader(file, 0, math.MaxInt64)); err == nil && hash.String() != r.Hashes[name] {
+		err = r.damaged(name, errors.New("it has changed since it was saved, as when a spreadsheet saves it; backtest --config repeats the run"))
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
 
 // Agent reads what the run learned.
 func (r *Run) Agent() (*study.Agent, error) {
-	text, err := os.ReadFile(filepath.Join(r.Dir, modelFile))
+	file, err := r.open(modelFile)
 	if err != nil {
-		return nil, r.incomplete(err)
+		return nil, err
 	}
-	if hashOfModel(text) != r.ModelHash {
-		return nil, r.damaged(modelFile, errors.New("it is not the model that was saved with this run"))
-	}
+	defer file.Close()
 	agent := new(study.Agent)
-	if err := json.Unmarshal(text, agent); err != nil {
+	if err := json.NewDecoder(file).Decode(agent); err != nil {
 		return nil, r.damaged(modelFile, err)
 	}
 	if onBook := r.Result.OnBook != nil; onBook && agent.Book == nil || !onBook && (agent.Bars == nil || agent.Checkpoint == nil) {
@@ -87,25 +103,17 @@ func (r *Run) Agent() (*study.Agent, error) {
 	return agent, nil
 }
 
-// eachRecord reads the rows of one of the run's CSV files.
-func eachRecord[Record any](r *Run, name string, visit func(Record) error) error {
-	file, err := os.Open(filepath.Join(r.Dir, name))
+// readRecords reads the rows of one of the run's CSV files.
+func readRecords[Record any](r *Run, name string, records *[]Record) error {
+	file, err := r.open(name)
 	if err != nil {
-		return r.incomplete(err)
+		return err
 	}
 	defer file.Close()
-	if err := gocsv.UnmarshalToCallbackWithError(file, visit); err != nil {
+	if err := gocsv.Unmarshal(file, records); err != nil {
 		return r.damaged(name, err)
 	}
 	return nil
-}
-
-func readRecords[Record any](r *Run, name string, records *[]Record) error {
-	*records = nil
-	return eachRecord(r, name, func(record Record) error {
-		*records = append(*records, record)
-		return nil
-	})
 }
 
 // LoadCharts fills in the parts of the result that study.Options.Charts keeps.
@@ -137,4 +145,16 @@ func (r *Run) LoadCharts() error {
 func (r *Run) States() (records []StateRecord, err error) {
 	err = readRecords(r, statesFile, &records)
 	return records, err
+}
+
+// HadInputs reports whether some files have the contents of those that the run read.
+func (o *Origin) HadInputs(sources []load.Source) bool {
+	hashes := func(sources []load.Source) (all []string) {
+		for _, source := range sources {
+			all = append(all, source.Hash)
+		}
+		slices.Sort(all)
+		return all
+	}
+	return slices.Equal(hashes(o.Inputs), hashes(sources))
 }

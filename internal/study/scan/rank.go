@@ -11,6 +11,7 @@ import (
 	"qtrade/internal/metrics"
 	"qtrade/internal/metrics/luck"
 	"qtrade/internal/study"
+	"qtrade/internal/words"
 )
 
 // Result is a ranked scan.
@@ -105,7 +106,7 @@ func (p *Part) heading() study.Heading {
 	symbolsWarned["left out for not being in --members between the dates"] = p.Outside
 	for _, warning := range slices.Sorted(maps.Keys(symbolsWarned)) {
 		if symbols := symbolsWarned[warning]; len(symbols) > 0 {
-			h.Warn(study.Some(symbols, 5) + ": " + warning)
+			h.Warn(words.Some(symbols, 5) + ": " + warning)
 		}
 	}
 	return h

@@ -2,7 +2,6 @@ package layout
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -10,6 +9,7 @@ import (
 
 	"qtrade/internal/table"
 	"qtrade/internal/table/source"
+	"qtrade/internal/words"
 )
 
 // useHeader takes a row of the head as the columns' names, and finds the data below it.
@@ -58,14 +58,11 @@ func (l *Layout) Missing(what, remedy string) error {
 
 // List quotes the first few names for a message.
 func List(names []string, most int) string {
-	quoted := make([]string, min(len(names), most))
-	for i := range quoted {
-		quoted[i] = table.Quote(names[i])
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = table.Quote(name)
 	}
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-most)
-	}
-	return strings.Join(quoted, ", ")
+	return words.Some(quoted, most)
 }
 
 // isHeader tries a row as the header, and reports whether it names prices.

@@ -1,4 +1,5 @@
-package study
+// Package words has the phrases that messages of every layer share.
+package words
 
 import (
 	"fmt"
