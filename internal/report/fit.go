@@ -40,6 +40,9 @@ func (t *Table) fit(width int) []*Table {
 	if last > 1 && !t.Rows[0][0].Words && t.Rows[0][1].Words {
 		keys, keyWidth = 2, keyWidth+widths[1]
 	}
+	if last < keys || keyWidth > width*2/3 {
+		return []*Table{t} // such as a long path, which would leave no room beside it
+	}
 	var panels []*Table
 	for from := keys; from <= last; {
 		to, used := from+1, keyWidth+widths[from]
@@ -54,9 +57,6 @@ func (t *Table) fit(width int) []*Table {
 			panel = panel.folded(room)
 		}
 		panels, from = append(panels, panel), to
-	}
-	if panels == nil {
-		return []*Table{t}
 	}
 	return panels
 }
