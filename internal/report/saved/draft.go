@@ -64,10 +64,8 @@ func (d *Draft) Commit(b *study.Backtest, origin Origin, config []byte) error {
 	} else {
 		err = d.writeBars(b)
 	}
-	err = cmp.Or(err, d.writeBytes(modelFile, append(model, '\n')))
-	// The config is the user's to edit, so it has no hash.
-	manifest := Manifest{Format, origin, maps.Clone(d.hashes), b}
-	if err := cmp.Or(err, d.writeBytes(ConfigFile, config), d.write(ManifestFile, func(file io.Writer) error {
+	manifest := Manifest{Format, origin, hashOfModel(model), maps.Clone(d.hashes), b}
+	if err := cmp.Or(err, d.writeBytes(modelFile, append(model, '\n')), d.writeBytes(ConfigFile, config), d.write(ManifestFile, func(file io.Writer) error {
 		return report.WriteJSON(file, manifest)
 	})); err != nil {
 		return err

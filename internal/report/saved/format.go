@@ -38,8 +38,10 @@ var files = []string{ManifestFile, ConfigFile, modelFile, equityFile, positionsF
 type Manifest struct {
 	Format int `json:"format"`
 	Origin
-	// Hashes, by file name, show changes that leave a file well-formed, such as a spreadsheet's to dates.
-	Hashes map[string]string `json:"hashes"`
+	// ModelHash shows damage that would leave model.json well-formed.
+	ModelHash string `json:"model_hash"`
+	// Hashes does so for the CSV files, by name: a spreadsheet rewrites their dates. A run may lack it.
+	Hashes map[string]string `json:"hashes,omitempty"`
 	Result *study.Backtest   `json:"result"`
 }
 
@@ -49,6 +51,13 @@ type Origin struct {
 	// Command is the arguments as they were typed.
 	Command []string      `json:"command"`
 	Inputs  []load.Source `json:"inputs"`
+}
+
+// hashOfModel passes over white space at the end of its one line.
+func hashOfModel(text []byte) string {
+	hash := newHasher()
+	_, _ = hash.Write(bytes.TrimSpace(text)) // a hash takes any write
+	return hash.String()
 }
 
 // hasher passes over carriage returns, which copying between systems may add.

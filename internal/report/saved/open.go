@@ -70,15 +70,21 @@ func (r *Run) damaged(name string, cause error) error {
 	return fmt.Errorf("%s is damaged: %s", filepath.Join(r.Dir, name), cause.Error())
 }
 
-// open opens one of the run's files, if it is still as it was saved.
+func (*Run) incomplete(cause error) error { return fmt.Errorf("the saved run is not whole: %w", cause) }
+
+var errChanged = errors.New("it has changed since it was saved; backtest --config repeats the run")
+
+// open opens one of the run's CSV files, if it is still as it was saved.
 func (r *Run) open(name string) (*os.File, error) {
 	file, err := os.Open(filepath.Join(r.Dir, name))
 	if err != nil {
-		return nil, fmt.Errorf("the saved run is not whole: %w", err)
+		return nil, r.incomplete(err)
 	}
-	hash := newHasher()
-	if _, err = io.Copy(hash, io.NewSectionReader(file, 0, math.MaxInt64)); err == nil && hash.String() != r.Hashes[name] {
-		err = r.damaged(name, errors.New("it has changed since it was saved, as when a spreadsheet saves it; backtest --config repeats the run"))
+	if want, known := r.Hashes[name]; known {
+		hash := newHasher()
+		if _, err = io.Copy(hash, io.NewSectionReader(file, 0, math.MaxInt64)); err == nil && hash.String() != want {
+			err = r.damaged(name, errChanged)
+		}
 	}
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
@@ -88,13 +94,15 @@ func (r *Run) open(name string) (*os.File, error) {
 
 // Agent reads what the run learned.
 func (r *Run) Agent() (*study.Agent, error) {
-	file, err := r.open(modelFile)
+	text, err := os.ReadFile(filepath.Join(r.Dir, modelFile))
 	if err != nil {
-		return nil, err
+		return nil, r.incomplete(err)
 	}
-	defer file.Close()
+	if hashOfModel(text) != r.ModelHash {
+		return nil, r.damaged(modelFile, errChanged)
+	}
 	agent := new(study.Agent)
-	if err := json.NewDecoder(file).Decode(agent); err != nil {
+	if err := json.Unmarshal(text, agent); err != nil {
 		return nil, r.damaged(modelFile, err)
 	}
 	if onBook := r.Result.OnBook != nil; onBook && agent.Book == nil || !onBook && (agent.Bars == nil || agent.Checkpoint == nil) {
