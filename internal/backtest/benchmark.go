@@ -34,7 +34,18 @@ func (m *Market) equalWeighted() []float64 {
 	sums, counts := make([]float64, len(m.Dates)), make([]float64, len(m.Dates))
 	for i, s := range m.Series {
 		name := &m.names[i]
-		for day := max(m.firstDay, name.first); day <= min(m.lastDay, name.last); day++ {
+		first, last := max(m.firstDay, name.first), min(m.lastDay, name.last)
+		if first < last && name.rows == nil && name.members.Cover(m.days[first], m.days[last]) {
+			// Nothing need be looked up after the first day of a member with a bar on every one.
+			closes := s.Close[first-name.first : last-name.first+1]
+			sums, counts := sums[m.point(first):][:len(closes)], counts[m.point(first):][:len(closes)]
+			for k := 1; k < len(closes); k++ {
+				sums[k] += closes[k] / closes[k-1]
+				counts[k]++
+			}
+			last = first
+		}
+		for day := first; day <= last; day++ {
 			row, present := name.row(day)
 			before, held := name.bar(day - 1)
 			if day == m.firstDay {

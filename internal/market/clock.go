@@ -65,16 +65,20 @@ func (c *Clock) Span(from, to Date) (lo, hi int) {
 
 // Days lists the dates that have rows, and the last row of each.
 func (c *Clock) Days() (dates []Date, last []int) {
-	for i := 0; i < c.Len(); {
-		date := c.Date(i)
-		// Galloping costs one look for a daily bar and a few for a day of minutes.
-		step := 1
-		for i+step < c.Len() && c.Date(i+step) <= date {
-			i += step
-			step *= 2
+	for start, usual := 0, 1; start < c.Len(); {
+		date := c.Date(start)
+		later := func(i int) bool { return i >= c.Len() || c.Date(i) > date }
+		// Most days are as long as the one before. Otherwise, galloping costs a few looks.
+		end := start + usual
+		if !later(end) || usual > 1 && later(end-1) {
+			step := 1
+			for end = start + 1; !later(end + step - 1); step *= 2 {
+				end += step
+			}
+			end += sort.Search(step-1, func(k int) bool { return later(end + k) })
 		}
-		i += 1 + sort.Search(min(step, c.Len()-i)-1, func(k int) bool { return c.Date(i+1+k) > date })
-		dates, last = append(dates, date), append(last, i-1)
+		dates, last = append(dates, date), append(last, end-1)
+		start, usual = end, end-start
 	}
 	return dates, last
 }

@@ -20,9 +20,12 @@ func (m Members) Of(symbol string) Spells {
 }
 
 // Contain reports whether the symbol is a member on a date.
-func (s Spells) Contain(d Date) bool {
+func (s Spells) Contain(d Date) bool { return s.Cover(d, d) }
+
+// Cover reports whether one stay lasts from a date to a later one, both included.
+func (s Spells) Cover(from, to Date) bool {
 	for _, spell := range s {
-		if spell.Start <= d && d < spell.End {
+		if spell.Start <= from && to < spell.End {
 			return true
 		}
 	}

@@ -9,6 +9,8 @@ const (
 	// the host, and getting one again costs several times as much as the small pages that it has kept.
 	minHuge     = 128 << 20
 	minPrefault = 64 << 10
+	// Below this, clearing memory that the process already has costs less than being given it again.
+	minUntouched = 16 << 20
 )
 
 // Value is what a column can hold.
@@ -25,11 +27,15 @@ func Make[T Value](n int) []T {
 
 // reserve returns a column of zeros, of which the part that is never touched takes no memory.
 func reserve[T Value](n int) []T {
-	column := make([]T, n)
-	if memory := asBytes(column); len(memory) >= minHuge {
+	size := n * int(unsafe.Sizeof(T(0)))
+	if size < minUntouched {
+		return make([]T, n)
+	}
+	memory := untouched(size)
+	if size >= minHuge {
 		adviseHuge(memory)
 	}
-	return column
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(memory))), n)
 }
 
 // prefault brings in a column's pages with one call, which costs much less than a fault for each.

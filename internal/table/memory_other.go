@@ -2,6 +2,8 @@
 
 package table
 
+func untouched(size int) []byte { return make([]byte, size) }
+
 func adviseHuge([]byte) {}
 
 func populate([]byte) {}
