@@ -5,9 +5,6 @@ import (
 )
 
 const (
-	// Only a very large column goes on huge pages. A virtual machine hands its free huge pages back to
-	// the host, and getting one again costs several times as much as the small pages that it has kept.
-	minHuge     = 128 << 20
 	minPrefault = 64 << 10
 	// Below this, clearing memory that the process already has costs less than being given it again.
 	minUntouched = 16 << 20
@@ -31,14 +28,16 @@ func reserve[T Value](n int) []T {
 	if size < minUntouched {
 		return make([]T, n)
 	}
-	memory := untouched(size)
-	if size >= minHuge {
-		adviseHuge(memory)
-	}
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(memory))), n)
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(untouched(size)))), n)
 }
 
-// prefault brings in a column's pages with one call, which costs much less than a fault for each.
+// Reuse returns the memory of a column of numbers that is done with, for as many times.
+func Reuse(column []float64) []int64 {
+	return unsafe.Slice((*int64)(unsafe.Pointer(unsafe.SliceData(column))), len(column))
+}
+
+// prefault brings in a column's pages with one call, which costs much less than a fault for each. Huge pages can
+// cost more in a virtual machine, which hands its free ones back to the host.
 func prefault[T Value](column []T) {
 	if memory := asBytes(column); len(memory) >= minPrefault {
 		populate(memory)

@@ -22,8 +22,6 @@ func untouched(size int) []byte {
 	return memory[:size]
 }
 
-func adviseHuge(memory []byte) { advise(memory, unix.MADV_HUGEPAGE) }
-
 func populate(memory []byte) { advise(memory, unix.MADV_POPULATE_WRITE) }
 
 // dropPages takes a part of a mapped file that has been read out of the process's memory.

@@ -4,8 +4,6 @@ package table
 
 func untouched(size int) []byte { return make([]byte, size) }
 
-func adviseHuge([]byte) {}
-
 func populate([]byte) {}
 
 func dropPages([]byte) {}

@@ -11,7 +11,6 @@ import (
 
 	"qtrade/internal/market"
 	"qtrade/internal/market/load/layout"
-	"qtrade/internal/parallel"
 	"qtrade/internal/table"
 	"qtrade/internal/table/source"
 	"qtrade/internal/table/stamp"
@@ -243,39 +242,10 @@ func requireLabels(s *span, labels table.Labels) error {
 	return nil
 }
 
-// regroup moves the rows of each symbol together. Next holds where each symbol's rows start.
-func (p *piece) regroup(ctx context.Context, ids []int32, next []int, workers int) error {
-	p.rows = table.Make[int32](len(ids))
-	for row, id := range ids {
-		p.rows[next[id]] = int32(row)
-		next[id]++
-	}
-	return parallel.Each(ctx, workers, len(p.numbers)+1, func(job int) error {
-		if job == 0 {
-			p.times, p.offsets = gather(p.times, p.rows), gather(p.offsets, p.rows)
-		} else {
-			p.numbers[job-1] = gather(p.numbers[job-1], p.rows)
-		}
-		return nil
-	})
-}
-
 // cut slices a column that may be absent.
 func cut[T table.Value](column []T, lo, hi int) []T {
 	if column == nil {
 		return nil
 	}
 	return column[lo:hi:hi]
-}
-
-// gather returns some rows of a column that may be absent, in a new slice.
-func gather[T table.Value](column []T, rows []int32) []T {
-	if column == nil {
-		return nil
-	}
-	gathered := table.Make[T](len(rows))
-	for i, row := range rows {
-		gathered[i] = column[row]
-	}
-	return gathered
 }
