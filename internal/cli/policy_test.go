@@ -56,6 +56,9 @@ func TestPolicyExplainsTheDecisionThatStood(t *testing.T) {
 		assert.Equal(t, code, execute("", "policy "+flags, dir).code, flags)
 	}
 
+	team := runCSV(t, "policy --at 2015-01-06T10:00", save(t, quick["multiagent"]))
+	assert.Len(t, actionsAt(team, "2015-01-06T10:00:00"), 6)
+
 	dir = save(t, quick["meanrev"])
 	week := runCSV(t, "policy --at 2015-06-10", dir)
 	assert.Equal(t, actionsAt(parseCSV(t, textOf(t, dir, "decisions.csv")), "2015-06-05"), actionsAt(week, "2015-06-05"))

@@ -4,16 +4,14 @@ import "math"
 
 type moments struct{ n, sum, squares float64 }
 
-func (m *moments) add(x float64) {
-	m.n++
-	m.sum += x
-	m.squares += float64(x * x)
+func (m moments) with(x float64) moments {
+	return moments{m.n + 1, m.sum + x, m.squares + float64(x*x)}
 }
 
-func (m *moments) mean() float64 { return m.sum / m.n }
+func (m moments) mean() float64 { return m.sum / m.n }
 
 // variance has n-1 degrees of freedom. What is only rounding error counts as zero.
-func (m *moments) variance() float64 {
+func (m moments) variance() float64 {
 	spread := m.squares - float64(m.sum*m.mean())
 	if spread <= float64(1e-13*m.squares)+float64(1e-28*m.n) {
 		spread = 0
@@ -22,6 +20,15 @@ func (m *moments) variance() float64 {
 		return math.NaN()
 	}
 	return spread / (m.n - 1)
+}
+
+func (m moments) sharpe(perYear float64) float64 {
+	return m.mean() / math.Sqrt(m.variance()) * math.Sqrt(perYear)
+}
+
+// beta takes the benchmark's returns over the same periods, and the sum of their products with these.
+func (m moments) beta(benchmark moments, cross float64) float64 {
+	return (cross - float64(m.sum*benchmark.mean())) / (m.n - 1) / benchmark.variance()
 }
 
 // Performance is what a curve says of return and risk, as empyrical defines each figure.
@@ -49,7 +56,7 @@ func (t *Tracker) Performance(curve int, perYear, joinedPerYear float64) Perform
 		annual = math.NaN()
 	}
 	mean, deviation, root := returns.mean(), math.Sqrt(returns.variance()), math.Sqrt(perYear)
-	beta := (g.cross[k] - float64(own.sum*t.benchmark.mean())) / (own.n - 1) / t.benchmark.variance()
+	beta := own.beta(t.benchmark, g.cross[k])
 	active := moments{own.n, own.sum - t.benchmark.sum, own.squares - float64(2*g.cross[k]) + t.benchmark.squares}
 	if active.squares <= 1e-13*own.squares {
 		active.squares = 0
@@ -58,7 +65,7 @@ func (t *Tracker) Performance(curve int, perYear, joinedPerYear float64) Perform
 		TotalReturn:      finite(total),
 		AnnualReturn:     finite(annual),
 		Volatility:       finite(deviation * root),
-		Sharpe:           finite(mean / deviation * root),
+		Sharpe:           finite(returns.sharpe(perYear)),
 		Sortino:          finite(mean / math.Sqrt(g.downside[k]/returns.n) * root),
 		MaxDrawdown:      finite(g.lowest[k] - 1),
 		Calmar:           finite(annual / (1 - g.lowest[k])),

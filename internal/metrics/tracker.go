@@ -59,7 +59,7 @@ func (t *Tracker) Add(benchmark float64) {
 		addPortably(t.groups, benchmark, present, t.begun)
 	}
 	if present && t.begun {
-		t.benchmark.add(benchmark)
+		t.benchmark = t.benchmark.with(benchmark)
 	}
 	t.periods, t.begun, t.inStep = t.periods+1, t.begun || present, present
 }

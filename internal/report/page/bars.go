@@ -156,8 +156,8 @@ func rollingBlocks(b *study.Backtest) []block {
 	if window == 0 {
 		return []block{tabled("", nil, "The run is too short for a rolling Sharpe ratio or beta.")}
 	}
-	sharpe, beta := rolling(days.column(net), levels, window, perYear)
-	grossSharpe, _ := rolling(days.column(gross), levels, window, perYear)
+	sharpe, beta := metrics.Rolling(days.column(net), levels, window, perYear)
+	grossSharpe, _ := metrics.Rolling(days.column(gross), levels, window, perYear)
 	over := fmt.Sprintf(", over %d periods", window)
 	return []block{
 		half(plotted("Rolling Sharpe"+over, days.chart(numberAxis(),

@@ -50,7 +50,7 @@ func overlaidBlocks(runs []report.NamedRun) []block {
 		days, c := daily(run.Days), nthColour(i)
 		from, to = min(from, run.Data.From), max(to, run.Data.To)
 		equity := days.column(net)
-		_, beta := rolling(equity, days.column(benchmark), rollingWindow(len(days)-1, run.Data.PeriodsPerYear), run.Data.PeriodsPerYear)
+		_, beta := metrics.Rolling(equity, days.column(benchmark), rollingWindow(len(days)-1, run.Data.PeriodsPerYear), run.Data.PeriodsPerYear)
 		nets, grosses = append(nets, days.series(run.Name, line, c, growthOf(run, net))), append(grosses, days.series(run.Name, line, c, growthOf(run, gross)))
 		depths, betas = append(depths, days.series(run.Name, line, c, drawdowns(equity))), append(betas, days.series(run.Name, line, c, beta))
 	}

@@ -106,16 +106,6 @@ func rollingWindow(periods int, perYear float64) int {
 	return 0
 }
 
-// rolling measures the window that ends at each point, as the whole run is measured.
-func rolling(curve, benchmark []float64, window int, perYear float64) (sharpe, beta []float64) {
-	sharpe, beta = slices.Repeat([]float64{math.NaN()}, len(curve)), slices.Repeat([]float64{math.NaN()}, len(curve))
-	for end := window; end < len(curve) && window > 0; end++ {
-		p := metrics.Measure(curve[end-window:end+1], benchmark[end-window:end+1], perYear)
-		sharpe[end], beta[end] = float64(p.Sharpe), float64(p.Beta)
-	}
-	return sharpe, beta
-}
-
 // histogram counts the defined values in bins of a round width, which reach as far as any mark.
 // One is centred on zero, so that a day in cash is not counted as a gain.
 func histogram(name string, x axis, values []float64, marks ...mark) *chart {

@@ -81,7 +81,7 @@ func TestSlumps(t *testing.T) {
 func TestRollingFiguresAreThoseOfEachWindow(t *testing.T) {
 	const window = 20
 	curve, levels := walk(1, 100), walk(2, 100)
-	sharpe, beta := rolling(curve, levels, window, 252)
+	sharpe, beta := metrics.Rolling(curve, levels, window, 252)
 	assert.True(t, math.IsNaN(sharpe[window-1]))
 	for end := window; end < len(curve); end++ {
 		want := metrics.Measure(curve[end-window:end+1], levels[end-window:end+1], 252)
@@ -90,7 +90,7 @@ func TestRollingFiguresAreThoseOfEachWindow(t *testing.T) {
 	}
 	levels = slices.Clone(curve)
 	levels[30], levels[31] = math.NaN(), math.NaN()
-	_, beta = rolling(curve, levels, window, 252)
+	_, beta = metrics.Rolling(curve, levels, window, 252)
 	for _, got := range beta[window:] {
 		assert.InDelta(t, 1, got, 1e-9, "holding the benchmark, whose file lacks two dates")
 	}

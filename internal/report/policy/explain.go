@@ -55,12 +55,11 @@ func onBars(run *saved.Run, at Moment, symbol string) ([]Decision, error) {
 	s := &run.Result.Config
 	// meanrev decides for all its names at once, so an older decision of a name no longer stands.
 	together, latest := s.Strategy == settings.MeanRev, ""
-	records, err := run.Decisions(func(stamp, of string) bool {
+	records, err := run.Decisions(at.reaches, func(stamp, of string) bool {
 		wanted := symbol == "" || of == symbol
-		if !wanted && !together || !at.reaches(stamp) {
-			return false
+		if wanted || together {
+			latest = stamp
 		}
-		latest = stamp
 		return wanted
 	})
 	if err != nil {

@@ -33,16 +33,15 @@ func ParseMoment(text string) (Moment, error) {
 
 // read returns the time of a saved run's timestamp, to be compared with the moment's.
 func (m Moment) read(stamp string) time.Time {
-	if t, err := time.Parse(time.RFC3339Nano, stamp); err == nil {
-		if _, offset := t.Zone(); !m.zoned {
-			return t.Add(time.Duration(offset) * time.Second)
-		}
-		return t
+	if len(stamp) <= len(time.DateOnly) {
+		stamp += "T00:00:00Z"
+	} else if !strings.ContainsAny(stamp[len(time.DateOnly):], "Z+-") {
+		stamp += "Z"
 	}
-	if len(stamp) == len(time.DateOnly) {
-		stamp += "T00:00:00"
+	t, _ := time.Parse(time.RFC3339Nano, stamp) // a damaged stamp comes before everything, and so is passed over
+	if _, offset := t.Zone(); !m.zoned {
+		return t.Add(time.Duration(offset) * time.Second)
 	}
-	t, _ := time.Parse(time.RFC3339Nano, stamp+"Z") // a damaged stamp comes before everything, and so is passed over
 	return t
 }
 

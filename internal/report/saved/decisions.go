@@ -7,12 +7,13 @@ import (
 
 	"github.com/gocarina/gocsv"
 
+	"qtrade/internal/settings"
 	"qtrade/internal/table/inert"
 )
 
-// Decisions reads the latest row of each symbol in decisions.csv on bars, among those that keep accepts.
+// Decisions reads the latest row of each symbol in decisions.csv on bars, up to a time and among those that keep accepts.
 // Only those are decoded, since the file may have millions.
-func (r *Run) Decisions(keep func(timestamp, symbol string) bool) (records []DecisionRecord, err error) {
+func (r *Run) Decisions(reached func(timestamp string) bool, keep func(timestamp, symbol string) bool) (records []DecisionRecord, err error) {
 	file, err := r.open(decisionsFile)
 	if err != nil {
 		return nil, err
@@ -22,25 +23,32 @@ func (r *Run) Decisions(keep func(timestamp, symbol string) bool) (records []Dec
 	reader.ReuseRecord = true
 	var kept rows
 	place := map[string]int{}
-	for {
+	// multiagent writes one symbol after another, and the others write in order of time.
+	bySymbol, passed := r.Result.Strategy == settings.MultiAgent, ""
+	for bySymbol || passed == "" {
 		fields, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			break
+		}
 		switch {
-		case errors.Is(err, io.EOF):
-			if err := gocsv.UnmarshalCSV(&kept, &records); err != nil {
-				return nil, r.damaged(decisionsFile, err)
-			}
-			return records, nil
 		case err != nil:
 			return nil, r.damaged(decisionsFile, err)
 		case kept == nil:
 			kept = rows{append([]string{}, fields...)}
-		case len(fields) > 1 && keep(fields[0], inert.Restore(fields[1])):
+		case len(fields) < 2 || fields[1] == passed:
+		case !reached(fields[0]):
+			passed = fields[1]
+		case keep(fields[0], inert.Restore(fields[1])):
 			if place[fields[1]] == 0 {
 				place[fields[1]], kept = len(kept), append(kept, make([]string, len(fields)))
 			}
 			copy(kept[place[fields[1]]], fields)
 		}
 	}
+	if err := gocsv.UnmarshalCSV(&kept, &records); err != nil {
+		return nil, r.damaged(decisionsFile, err)
+	}
+	return records, nil
 }
 
 // rows offers fields that are already read to gocsv.
