@@ -1,6 +1,8 @@
 package backtest
 
 import (
+	"unique"
+
 	"qtrade/internal/qlearn"
 	"qtrade/internal/settings"
 )
@@ -21,10 +23,11 @@ type crew struct {
 type role struct{ greedy, explore, random int32 }
 
 type deciderKey struct {
-	kind     string
-	seed     int64
-	number   float64
-	settings settings.Settings
+	kind   string
+	seed   int64
+	number float64
+	// A handle keeps the key short, and so quick to hash.
+	settings unique.Handle[settings.Settings]
 	model    *Model
 }
 
@@ -62,10 +65,11 @@ func (c *crew) hire(r *Run) (role, *trader, error) {
 		random := c.find(deciderKey{kind: "sell", seed: r.Seed}, func() decider { return sellCoins(r.Seed) })
 		return role{c.greedy(r), explore(r.Seed, r.Epsilon), random}, nil, nil
 	}
-	key := deciderKey{kind: "trader", number: float64(r.Rule.sellsAfter()), settings: r.Settings, model: r.Model}
+	terms := r.Settings
 	if r.chance() == 0 && r.Agent != settings.MLP {
-		key.settings.Seed, key.settings.Seeds = 0, 0 // nothing is random, so seeds share one trader
+		terms.Seed, terms.Seeds = 0, 0 // nothing is random, so seeds share one trader
 	}
+	key := deciderKey{kind: "trader", number: float64(r.Rule.sellsAfter()), settings: unique.Make(terms), model: r.Model}
 	if r.Detail || r.Recorder.Decision != nil {
 		delete(c.known, key)
 	}

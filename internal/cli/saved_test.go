@@ -208,3 +208,13 @@ func TestChangesToASavedRunOrItsDataAreNoticed(t *testing.T) {
 	assert.Contains(t, execute("", "sweep --freeze --alpha 0.1,0.2 --model", dir).stderr, "--alpha changes nothing with --freeze")
 	assert.NotContains(t, execute("", "backtest --freeze --seeds 1 --epsilon 0 --model", dir).stderr, "changes nothing")
 }
+
+func TestRepeatingARunWarnsIfItsModelHasBeenReplaced(t *testing.T) {
+	dir := save(t, quick["meanrev"])
+	second := save(t, "--seeds 1 --from 2019-01-01 --model", dir)
+	assert.NotContains(t, execute("", "backtest --config", second).stderr, "have changed")
+	run(t, "backtest --seeds 1 --from 2019-01-01 --force --model", dir, "--out", dir)
+	for _, repeated := range []string{second, dir} {
+		assert.Contains(t, execute("", "backtest --config", repeated).stderr, "have changed")
+	}
+}

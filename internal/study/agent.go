@@ -8,6 +8,7 @@ import (
 	"qtrade/internal/backtest"
 	"qtrade/internal/backtest/scalper"
 	"qtrade/internal/market"
+	"qtrade/internal/market/load"
 	"qtrade/internal/settings"
 )
 
@@ -21,6 +22,8 @@ type Agent struct {
 	Checkpoint *backtest.Checkpoint `json:"checkpoint,omitempty"`
 	// Trained has an entry for each run that taught it.
 	Trained []Training `json:"trained"`
+	// Source is the file that it was read from, which is an input of any run that starts from it.
+	Source load.Source `json:"-"`
 }
 
 // Training is enough of the data that taught an agent to know that data again, under any name.

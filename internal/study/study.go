@@ -51,6 +51,9 @@ func Open(ctx context.Context, request Request, env Env) (*Study, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.Start != nil {
+		s.Sources = append(s.Sources, s.Start.Source)
+	}
 	s.reviewStart()
 	return s, nil
 }

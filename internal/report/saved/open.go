@@ -94,14 +94,15 @@ func (r *Run) open(name string) (*os.File, error) {
 
 // Agent reads what the run learned.
 func (r *Run) Agent() (*study.Agent, error) {
-	text, err := os.ReadFile(filepath.Join(r.Dir, modelFile))
+	path := filepath.Join(r.Dir, modelFile)
+	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, r.incomplete(err)
 	}
 	if hashOfModel(text) != r.ModelHash {
 		return nil, r.damaged(modelFile, errChanged)
 	}
-	agent := new(study.Agent)
+	agent := &study.Agent{Source: load.Source{Path: path, Layout: "saved agent", Bytes: int64(len(text)), Hash: r.ModelHash}}
 	if err := json.Unmarshal(text, agent); err != nil {
 		return nil, r.damaged(modelFile, err)
 	}
