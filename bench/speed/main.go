@@ -7,8 +7,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,15 +16,7 @@ import (
 	"qtrade/bench/speed/rig"
 )
 
-func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, os.Args[1:], os.Stdout)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "speed:", err)
-		os.Exit(1)
-	}
-}
+func main() { rig.Main("speed", run) }
 
 func run(ctx context.Context, args []string, w io.Writer) error {
 	t := timer{saved: map[string]bool{}}
