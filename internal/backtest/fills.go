@@ -113,8 +113,8 @@ func (x *Executor) fillNet(i int, at Moment, known int, shares, target float64) 
 		return
 	}
 	x.charges.AddFills(traded, paid, rate)
-	if h.dollarVolume != nil {
-		x.charges.participation.add(change, &h.dollarVolume[h.row])
+	if h.money.Amounts != nil {
+		x.charges.participation.add(change, &h.money.Amounts[h.row], h.money.Unit(h.row))
 	}
 	if x.onTrade != nil {
 		trade := portfolio.Trade{Shares: shares - before, Price: x.prices[i], Cost: paid, Position: shares}

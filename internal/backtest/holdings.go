@@ -8,7 +8,8 @@ import (
 
 // instrument is what a fill reads of a series. Those of a market lie together, and so stay in the processor's cache.
 type instrument struct {
-	closes, opens, dollarVolume []float64
+	closes, opens []float64
+	money         market.MoneyTraded
 	// canLock says that its bars could show a limit move.
 	canLock bool
 }
@@ -26,7 +27,7 @@ func (s *instrument) prefetch(row int) {
 func instrumentsOf(series []*market.Series, canLock func(symbol int) bool) []instrument {
 	instruments := make([]instrument, len(series))
 	for i, s := range series {
-		instruments[i] = instrument{s.Close, s.Open, s.DollarVolume, canLock(i)}
+		instruments[i] = instrument{s.Close, s.Open, s.MoneyTraded(), canLock(i)}
 	}
 	return instruments
 }

@@ -34,22 +34,23 @@ func newParticipation(bars int, capital float64) participation {
 
 func largestNeeded(count int) int { return int(float64(count)*(1-participationQuantile)) + 3 }
 
-// add takes a fill's change of weight, and the money that its bar traded.
-func (p *participation) add(change float64, barTraded *float64) {
+// add takes a fill's change of weight, and what its bar traded: so many units, each of some worth.
+func (p *participation) add(change float64, amount *float64, unit float64) {
 	const mostWaiting = 128
 	p.changes = append(p.changes, change)
-	p.bars = append(p.bars, barTraded)
+	p.barsTraded = append(p.barsTraded, unit)
+	p.bars = append(p.bars, amount)
 	if len(p.bars) == mostWaiting {
 		p.flush()
 	}
 }
 
 func (p *participation) flush() {
-	p.barsTraded = p.barsTraded[:0]
-	for _, bar := range p.bars {
-		p.barsTraded = append(p.barsTraded, *bar)
+	for i, amount := range p.bars {
+		p.barsTraded[i] *= *amount
 	}
 	p.addAll(p.changes, p.barsTraded)
+	p.barsTraded = p.barsTraded[:0]
 	p.changes = p.changes[:0]
 	p.bars = p.bars[:0]
 }

@@ -18,7 +18,7 @@ func TestDroppingSmallFillsLeavesTheQuantileAsItIs(t *testing.T) {
 		for fill := range bars * (1 + round%2) {
 			// Sizes fall in some rounds, so that the first values are the ones that count.
 			change := float64(1+random.IntN(distinct)) / float64(1+round%5/4*fill)
-			p.add(change, new(4.0))
+			p.add(change, new(4.0), 1)
 			p.addAll([]float64{0, 1}, []float64{1, 0})
 			all = append(all, change/2)
 		}

@@ -62,8 +62,8 @@ func (x *Executor) addParticipation(orders []portfolio.Rebalancing) {
 	// The bars lie far apart in memory. A loop that only fetches them waits for many at once.
 	for k := range orders {
 		barsTraded[k] = 0
-		if h := &holdings[orders[k].Holding]; orders[k].Traded >= 0 && h.dollarVolume != nil {
-			barsTraded[k] = h.dollarVolume[h.row]
+		if h := &holdings[orders[k].Holding]; orders[k].Traded >= 0 && h.money.Amounts != nil {
+			barsTraded[k] = h.money.At(h.row)
 		}
 	}
 	x.charges.participation.addAll(x.changes[:len(orders)], barsTraded)

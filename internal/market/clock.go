@@ -88,6 +88,8 @@ func (c *Clock) Days() (dates []Date, last []int) {
 		date := c.Date(start)
 		later := func(i int) bool { return i >= c.Len() || c.Date(i) > date }
 		// Most days are as long as the one before. Otherwise, galloping costs a few looks.
+		const daysAhead = 16
+		vector.Prefetch(c.Time, start+daysAhead*usual)
 		end := start + usual
 		if !later(end) || usual > 1 && later(end-1) {
 			step := 1

@@ -16,7 +16,7 @@ func MayBeSplit(before, after float64) bool {
 
 // Gaps yields each row whose next bar starts so far from its close that, overnight, it may be a split.
 func (s *Series) Gaps() iter.Seq[int] {
-	return vector.Leaps(s.Close, s.Firsts()[min(1, s.Len()):], splitRise, splitFall)
+	return vector.Leaps(s.Close, s.Firsts()[min(1, len(s.Close)):], splitRise, splitFall)
 }
 
 // Firsts returns each bar's first known price: its open, or else its close.

@@ -25,6 +25,8 @@ type Series struct {
 	DollarVolume []float64 `json:"-"`
 	// VolumeIsCount says that DollarVolume is nil because the volume is of ticks or contracts.
 	VolumeIsCount bool `json:"-"`
+	// VolumeIsShares says that it is nil because it is Volume times Close, and was not wanted as a column.
+	VolumeIsShares bool `json:"-"`
 	// Bid and Ask are the quotes at each close, adjusted like it, and NaN where the file has none.
 	Bid []float64 `json:"-"`
 	Ask []float64 `json:"-"`

@@ -42,9 +42,13 @@ func (r *Row) PaidBps() float64 {
 // costNeeds returns the columns that a grid's costs read. Participation needs the money traded at any rate.
 func costNeeds(grid *settings.Grid, otherCosts bool) load.Fields {
 	first := grid.Point(0)
-	needs := load.DollarVolume
+	needs := load.MoneyTraded
+	// These save the prices or change them, after which volume times close is not the money traded.
+	if otherCosts || first.Suspect == market.DropSuspects {
+		needs |= load.DollarVolume
+	}
 	if !first.HasFlatCost() || otherCosts && !grid.Typed("cost-bps") {
-		needs |= load.Open | load.HighLow | load.Price | load.Quotes
+		needs |= load.DollarVolume | load.Open | load.HighLow | load.Price | load.Quotes
 	}
 	if first.PerShare > 0 || grid.Varies("per-share") {
 		needs |= load.Price

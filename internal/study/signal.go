@@ -122,7 +122,7 @@ func (s *Signal) onBars(ctx context.Context, l *loader, request *SignalRequest) 
 	if agent.CaughtUp != nil {
 		ran.To = *agent.CaughtUp
 	}
-	l.alsoWant = load.Price
+	l.alsoWant = load.Price | load.DollarVolume
 	data, err := l.bars(ctx)
 	if err != nil {
 		return err

@@ -28,21 +28,13 @@ type parquetReader struct {
 	parsers []*timestamp.Parser
 }
 
-// rowGroup is the rows of a file from lo up to hi.
-type rowGroup struct {
-	parquet.RowGroup
-	lo, hi int
-}
-
 func (f *File) readParquet(ctx context.Context, plan *Plan, workers int) (*Frame, error) {
-	var groups []rowGroup
-	rows := 0
-	for _, group := range f.parquet.RowGroups() {
-		if group.NumRows() < 0 || group.NumRows() > MaxRows-int64(rows) {
+	groups, rows := f.Groups(), 0
+	for _, g := range groups {
+		if count := g.stored.NumRows(); count < 0 || count > MaxRows-int64(rows) {
 			return nil, f.Errorf(0, "%w", errManyRows)
 		}
-		groups = append(groups, rowGroup{group, rows, rows + int(group.NumRows())})
-		rows += int(group.NumRows())
+		rows = g.Hi
 	}
 	if err := source.CheckExpansion(int64(rows)*int64(len(plan.Names)), f.parquet.Size()); err != nil {
 		return nil, f.Errorf(0, "%w", err)
@@ -68,12 +60,12 @@ func (f *File) readParquet(ctx context.Context, plan *Plan, workers int) (*Frame
 
 func (r *parquetReader) column(column int) *parquetColumn { return &r.file.parquet.columns[column] }
 
-func (r *parquetReader) chunk(g rowGroup, column int) parquet.ColumnChunk {
-	return g.ColumnChunks()[r.column(column).index]
+func (r *parquetReader) chunk(g Group, column int) parquet.ColumnChunk {
+	return g.stored.ColumnChunks()[r.column(column).index]
 }
 
-func (r *parquetReader) jobs() []func(rowGroup) error {
-	jobs := []func(rowGroup) error{r.readTimes}
+func (r *parquetReader) jobs() []func(Group) error {
+	jobs := []func(Group) error{r.readTimes}
 	if r.plan.Stamp != Absent {
 		times := r.column(r.plan.Stamp)
 		if times.zone != nil || times.zoned && slices.Contains(r.plan.Names, OffsetColumn) {
@@ -81,23 +73,23 @@ func (r *parquetReader) jobs() []func(rowGroup) error {
 		}
 	}
 	for k, numbers := range r.plan.Numbers {
-		jobs = append(jobs, func(g rowGroup) error { return r.readNumberColumns(g, numbers, r.frame.Numbers[k]) })
+		jobs = append(jobs, func(g Group) error { return r.readNumberColumns(g, numbers, r.frame.Numbers[k]) })
 	}
 	for k, column := range r.plan.Labels {
-		jobs = append(jobs, func(g rowGroup) error {
-			return r.readLabels(g, column, r.dictionaries[k], r.frame.Labels[k].IDs[g.lo:g.hi])
+		jobs = append(jobs, func(g Group) error {
+			return r.readLabels(g, column, r.dictionaries[k], r.frame.Labels[k].IDs[g.Lo:g.Hi])
 		})
 	}
 	return jobs
 }
 
 // readValues hands on a column's values a batch at a time, with the number of the first within the row group.
-func (r *parquetReader) readValues(g rowGroup, column int, use func(row int, values []parquet.Value) error) error {
-	return r.column(column).each(g, g.hi-g.lo, use)
+func (r *parquetReader) readValues(g Group, column int, use func(row int, values []parquet.Value) error) error {
+	return r.column(column).each(g.stored, g.Hi-g.Lo, use)
 }
 
 // readText reads a column by way of its text, as if it were in a CSV file.
-func (r *parquetReader) readText(g rowGroup, column int, use func(row int, cell []byte) error) error {
+func (r *parquetReader) readText(g Group, column int, use func(row int, cell []byte) error) error {
 	var cell []byte
 	return r.readValues(g, column, func(row int, values []parquet.Value) error {
 		for i, value := range values {
@@ -110,9 +102,9 @@ func (r *parquetReader) readText(g rowGroup, column int, use func(row int, cell 
 	})
 }
 
-func (g rowGroup) line(row int) int { return g.lo + row + 1 }
+func (g Group) line(row int) int { return g.Lo + row + 1 }
 
-func (r *parquetReader) readLabels(g rowGroup, column int, dictionary *Dictionary, ids []int32) error {
+func (r *parquetReader) readLabels(g Group, column int, dictionary *Dictionary, ids []int32) error {
 	l := dictionary.borrow()
 	defer l.release()
 	if !r.file.byValue && r.column(column).labelPages(l).read(r.chunk(g, column), ids) {
@@ -125,14 +117,14 @@ func (r *parquetReader) readLabels(g rowGroup, column int, dictionary *Dictionar
 }
 
 // readNumberColumns fills a row group's part of a slice that holds some columns row by row.
-func (r *parquetReader) readNumberColumns(g rowGroup, numbers Numbers, all []float64) error {
+func (r *parquetReader) readNumberColumns(g Group, numbers Numbers, all []float64) error {
 	step := len(numbers.Columns)
-	out := all[g.lo*step : g.hi*step]
+	out := all[g.Lo*step : g.Hi*step]
 	if step == 1 {
 		return r.readNumbers(g, numbers.Columns[0], numbers.Tolerate, out)
 	}
 	Prefault(out)
-	values := make([]float64, g.hi-g.lo)
+	values := make([]float64, g.Hi-g.Lo)
 	for j, column := range numbers.Columns {
 		if err := r.readNumbers(g, column, numbers.Tolerate, values); err != nil {
 			return err
@@ -144,7 +136,7 @@ func (r *parquetReader) readNumberColumns(g rowGroup, numbers Numbers, all []flo
 	return nil
 }
 
-func (r *parquetReader) readNumbers(g rowGroup, column int, tolerate Tolerance, out []float64) error {
+func (r *parquetReader) readNumbers(g Group, column int, tolerate Tolerance, out []float64) error {
 	if !r.file.byValue && r.column(column).numberPages().read(r.chunk(g, column), out) {
 		return nil
 	}
@@ -177,8 +169,8 @@ func (r *parquetReader) readNumbers(g rowGroup, column int, tolerate Tolerance, 
 	})
 }
 
-func (r *parquetReader) readTimes(g rowGroup) (err error) {
-	times := r.frame.Time[g.lo:g.hi]
+func (r *parquetReader) readTimes(g Group) (err error) {
+	times := r.frame.Time[g.Lo:g.Hi]
 	switch {
 	case r.plan.Stamp == Absent:
 		fillWith(times, r.plan.Date)
@@ -203,11 +195,11 @@ func (r *parquetReader) readTimes(g rowGroup) (err error) {
 	if column := slices.Index(r.plan.Names, OffsetColumn); column >= 0 {
 		return r.readOffsets(g, column)
 	}
-	fillOffsets(r.offsets[g.lo:g.hi], times, r.column(r.plan.Stamp).zone)
+	fillOffsets(r.offsets[g.Lo:g.Hi], times, r.column(r.plan.Stamp).zone)
 	return nil
 }
 
-func (r *parquetReader) readStoredTimes(g rowGroup, times []int64) error {
+func (r *parquetReader) readStoredTimes(g Group, times []int64) error {
 	column := r.column(r.plan.Stamp)
 	if !r.file.byValue && column.timePages().read(r.chunk(g, r.plan.Stamp), times) {
 		return nil
@@ -223,18 +215,18 @@ func (r *parquetReader) readStoredTimes(g rowGroup, times []int64) error {
 	})
 }
 
-func (r *parquetReader) readSpelledTimes(g rowGroup, times []int64) error {
+func (r *parquetReader) readSpelledTimes(g Group, times []int64) error {
 	parser := &timestamp.Parser{Format: r.plan.Format}
 	r.lock.Lock()
 	r.parsers = append(r.parsers, parser)
 	r.lock.Unlock()
 	return r.readText(g, r.plan.Stamp, func(row int, cell []byte) (err error) {
-		times[row], err = parser.Parse(g.lo+row, cell)
+		times[row], err = parser.Parse(g.Lo+row, cell)
 		return err
 	})
 }
 
-func (r *parquetReader) readOffsets(g rowGroup, column int) error {
+func (r *parquetReader) readOffsets(g Group, column int) error {
 	const maxMinutes = 18 * 60
 	return r.readValues(g, column, func(row int, values []parquet.Value) error {
 		for i, value := range values {
@@ -242,7 +234,7 @@ func (r *parquetReader) readOffsets(g rowGroup, column int) error {
 			if minutes < -maxMinutes || minutes > maxMinutes {
 				return r.file.Errorf(g.line(row+i), "%s %d is not an offset from UTC", OffsetColumn, minutes)
 			}
-			r.offsets[g.lo+row+i] = int16(minutes)
+			r.offsets[g.Lo+row+i] = int16(minutes)
 		}
 		return nil
 	})

@@ -2,6 +2,8 @@
 
 package vector
 
+import "unsafe"
+
 // Each of the skips returns how many values, from the first, are sure not to be what is searched for.
 // It is within searchWidth of the first that is, or 0 on a processor with no vectors.
 
@@ -19,10 +21,8 @@ func skipRising(values []int64) int
 //go:noescape
 func returnsInVectors(out, prices []float64) int
 
-// Prefetch asks for a value to be brought into cache, without waiting for it. Any index is allowed.
-//
 //go:noescape
-func Prefetch(values []float64, i int)
+func prefetch(address unsafe.Pointer)
 
 // productsInVectors returns how many it has done.
 //

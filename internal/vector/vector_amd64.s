@@ -124,15 +124,10 @@ none:
 	MOVQ AX, ret+48(FP)
 	RET
 
-// func Prefetch(values []float64, i int)
-TEXT ·Prefetch(SB), NOSPLIT, $0-32
-	MOVQ       values_base+0(FP), SI
-	MOVQ       i+24(FP), AX
-	CMPQ       AX, values_len+8(FP)
-	JCC        none
-	PREFETCHT1 (SI)(AX*8)
-
-none:
+// func prefetch(address unsafe.Pointer)
+TEXT ·prefetch(SB), NOSPLIT, $0-8
+	MOVQ       address+0(FP), SI
+	PREFETCHT1 (SI)
 	RET
 
 #define PRODUCTS(offset) \

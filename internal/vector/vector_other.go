@@ -2,6 +2,8 @@
 
 package vector
 
+import "unsafe"
+
 func skipNear(_, _ []float64, _, _ float64) int { return 0 }
 
 func skipAtLeast([]float64, float64) int { return 0 }
@@ -10,7 +12,6 @@ func skipRising([]int64) int { return 0 }
 
 func returnsInVectors(_, _ []float64) int { return 0 }
 
-// Prefetch does nothing here.
-func Prefetch([]float64, int) {}
+func prefetch(unsafe.Pointer) {}
 
 func productsInVectors(_, _, _ []float64, _ float64) int { return 0 }

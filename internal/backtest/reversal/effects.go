@@ -2,6 +2,7 @@ package reversal
 
 import (
 	"math/bits"
+	"slices"
 
 	"qtrade/internal/portfolio"
 	"qtrade/internal/vector"
@@ -53,9 +54,11 @@ func (t *composer) apply(pairs []accountPair, words []uint64, reversals []int, p
 		t.parts = make([]uint64, room)
 		t.halves = [2][]effect{make([]effect, room), make([]effect, room)}
 	}
-	var padded [wordFills + spare]float64
-	for i := copy(padded[:], prices); i < len(padded); i++ {
-		padded[i] = 1
+	// No side changes past the last price, so any may follow it.
+	const reach = wordFills + spare
+	padded := prices[:min(reach, cap(prices))]
+	if len(padded) < reach {
+		padded = slices.Concat(prices, slices.Repeat([]float64{1}, reach))
 	}
 	words = words[:len(pairs)]
 	for half, effects := range t.halves {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"qtrade/internal/backtest"
+	"qtrade/internal/market"
 	"qtrade/internal/portfolio"
 	"qtrade/internal/rng"
 	"qtrade/internal/table"
@@ -21,8 +22,8 @@ const (
 
 // barSample is the bars on which fills are noted: all of them, or in a long run one chunk in every so many.
 type barSample struct {
-	dollarVolume []float64
-	every        int
+	traded market.MoneyTraded
+	every  int
 	// chunks lists the sampled chunks, and places has each chunk's index there, or -1.
 	chunks, places []int32
 	// tiers lists the sample's bars that traded, in order of the money that they traded.
@@ -37,12 +38,12 @@ type sampledBar struct {
 }
 
 // newBarSample returns nil if the money traded is not known.
-func newBarSample(dollarVolume []float64, setup *Setup) *barSample {
-	if dollarVolume == nil {
+func newBarSample(traded market.MoneyTraded, setup *Setup) *barSample {
+	if traded.Amounts == nil {
 		return nil
 	}
-	s := &barSample{dollarVolume: dollarVolume, every: (setup.End-setup.First)/sampledBars + 1}
-	s.places = slices.Repeat([]int32{-1}, len(dollarVolume)/chunkBars+2)
+	s := &barSample{traded: traded, every: (setup.End-setup.First)/sampledBars + 1}
+	s.places = slices.Repeat([]int32{-1}, len(traded.Amounts)/chunkBars+2)
 	for chunk := setup.First / chunkBars; chunk <= setup.Schedule.Last/chunkBars; chunk++ {
 		// An even stride could keep meeting the same time of day.
 		if rng.Key(0).Index(uint64(chunk), s.every) == 0 {
@@ -59,8 +60,8 @@ func newBarSample(dollarVolume []float64, setup *Setup) *barSample {
 
 // moneyAt returns the money traded in a bar of the sample, or 0 past the end of the data.
 func (s *barSample) moneyAt(bar int32) float64 {
-	if row := int(s.chunks[bar/chunkBars]*chunkBars + bar%chunkBars); row < len(s.dollarVolume) {
-		return s.dollarVolume[row]
+	if row := int(s.chunks[bar/chunkBars]*chunkBars + bar%chunkBars); row < len(s.traded.Amounts) {
+		return s.traded.At(row)
 	}
 	return 0
 }
@@ -144,8 +145,8 @@ func (s *fillSample) add(row, count int, words []uint64, pairs []accountPair) {
 
 // tradedMask has a bit for each of some rows in which money was traded.
 func (s *barSample) tradedMask(row, count int) (mask uint64) {
-	for i, money := range s.dollarVolume[row:][:count] {
-		if money > 0 {
+	for i, amount := range s.traded.Amounts[row:][:count] {
+		if amount > 0 {
 			mask |= 1 << i
 		}
 	}

@@ -39,7 +39,7 @@ func (r *barReader) readFile(ctx context.Context, in source.Input) ([]chunk, *pa
 		return nil, nil, err
 	}
 	defer file.Close()
-	tickers, err := r.plan(file, found)
+	tickers, opens, err := r.plan(file, found)
 	if err != nil || len(tickers) == 0 {
 		return nil, nil, err
 	}
@@ -60,6 +60,10 @@ func (r *barReader) readFile(ctx context.Context, in source.Input) ([]chunk, *pa
 		chunks[i] = chunk{symbol: strings.Clone(ticker.Symbol), span: whole}
 		chunks[i].numbers = r.takeNumbers(frame, found, &ticker.Columns, others)
 	}
+	if opens != table.Absent {
+		chunks[0].numbers[layout.Open], err = r.opensIfGap(ctx, file, found, opens, &chunks[0])
+		return chunks, nil, err
+	}
 	if found.Plan.Shared != nil {
 		return r.partBySymbol(chunks[0], frame)
 	}
@@ -72,15 +76,17 @@ func (r *barReader) readFile(ctx context.Context, in source.Input) ([]chunk, *pa
 }
 
 // plan asks for the columns of each ticker that is wanted, and returns those tickers.
-func (r *barReader) plan(file *table.File, found *layout.Layout) ([]layout.Ticker, error) {
+// opens is the column that it leaves for opensIfGap, or table.Absent.
+func (r *barReader) plan(file *table.File, found *layout.Layout) (tickers []layout.Ticker, opens int, err error) {
 	if found.Kind != layout.Bars {
-		return nil, file.Errorf(0, "this is an order book, but bars are needed here")
+		return nil, table.Absent, file.Errorf(0, "this is an order book, but bars are needed here")
 	}
 	if r.alone && len(r.Symbols) == 1 {
 		found.Symbol = r.Symbols[0]
 	}
 	found.Plan.ListBadRows = found.Plan.ListBadRows || r.leavesRowsUnused()
-	tickers := tickersOf(found)
+	opens = r.putOffOpens(file, found)
+	tickers = tickersOf(found)
 	if column := found.Columns[layout.Symbol]; column != table.Absent {
 		found.Plan.Labels = []int{column}
 		found.Plan.Shared = &r.symbols
@@ -92,7 +98,7 @@ func (r *barReader) plan(file *table.File, found *layout.Layout) ([]layout.Ticke
 	for i := range tickers {
 		r.planColumns(found, &tickers[i].Columns, withRange)
 	}
-	return tickers, nil
+	return tickers, opens, nil
 }
 
 // giveUpOnBadRows leaves out, under GoOn, the symbols that have a row that cannot be read.

@@ -127,11 +127,12 @@ func (b *seriesBuilder) series() *market.Series {
 		Symbol: b.symbol, Clock: b.tradingClock(),
 		Open: n[layout.Open], Close: n[layout.Close],
 		Columns: b.otherColumns(), StatesDelisting: b.delisted,
-		VolumeIsCount: b.noShares && b.Want.has(DollarVolume) && b.hasTrading(),
+		VolumeIsCount: b.noShares && b.Want.has(DollarVolume|MoneyTraded) && b.hasTrading(),
 	}
 	s.DatesOnly = b.datesOnly
 	s.Jumps = b.findJumps(s)
-	if !b.hasDollarVolume {
+	s.VolumeIsShares = b.canImplyMoney()
+	if !b.hasDollarVolume && !s.VolumeIsShares {
 		b.findDollarVolume(nil, b.spareColumn())
 	}
 	s.DollarVolume = n[layout.DollarVolume]

@@ -50,11 +50,11 @@ func (l *loader) needs(role layout.Role, found *layout.Layout, columns *layout.C
 	case layout.High, layout.Low:
 		return l.Want.has(HighLow)
 	case layout.Volume:
-		return l.Want.has(Volume | DollarVolume)
+		return l.Want.has(Volume | DollarVolume | MoneyTraded)
 	case layout.Unadjusted:
 		return l.Want.has(Price)
 	case layout.DollarVolume:
-		return l.Want.has(DollarVolume)
+		return l.Want.has(DollarVolume | MoneyTraded)
 	case layout.Bid, layout.Ask:
 		return l.Want.has(Quotes) || found.AtMid
 	}

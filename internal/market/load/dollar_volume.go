@@ -22,12 +22,20 @@ func (b *seriesBuilder) hasTrading() bool {
 	return slices.ContainsFunc(b.numbers[layout.Volume], func(volume float64) bool { return volume > 0 })
 }
 
+// canImplyMoney reports whether the money traded will be the series' volume times its close, and may be left at that.
+func (b *seriesBuilder) canImplyMoney() bool {
+	isEnough := b.Want.has(MoneyTraded) && b.Want.has(Volume) && !b.Want.has(DollarVolume)
+	mergesBars := b.Resample > 0 && (!b.datesOnly || int64(b.Resample) > market.Day)
+	return isEnough && !mergesBars && !b.hasDollarVolume && b.numbers[layout.DollarVolume] == nil &&
+		!b.noShares && b.hasTrading() && b.sharesInLot() == 1
+}
+
 // findDollarVolume fills in the money traded where the file does not state it. The prices must be as written.
 // adjusted may be nil, and so may spare, a column that is done with.
 func (b *seriesBuilder) findDollarVolume(adjusted, spare []float64) {
 	b.hasDollarVolume = true
 	volumes, stated := b.numbers[layout.Volume], b.numbers[layout.DollarVolume]
-	if !b.Want.has(DollarVolume) || b.noShares {
+	if !b.Want.has(DollarVolume|MoneyTraded) || b.noShares {
 		b.numbers[layout.DollarVolume] = nil
 		return
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // Fields is a set of a bar's columns. The close is always read.
-type Fields uint8
+type Fields uint16
 
 // The columns that can be asked for.
 const (
@@ -27,6 +27,8 @@ const (
 	OtherColumns
 	// NoRange is what Series.HasNoRange needs on daily or slower bars. It costs far less than HighLow.
 	NoRange
+	// MoneyTraded is what Series.MoneyTraded needs. It saves the memory of DollarVolume where it can.
+	MoneyTraded
 
 	Everything = Open | HighLow | Volume | Price | DollarVolume | Quotes | OtherColumns
 )

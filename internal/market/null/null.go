@@ -74,6 +74,7 @@ func (m *Market) NewBuffer(columns Columns) *Buffer {
 			rebuilt = append(rebuilt, &s.High, &s.Low, &s.DollarVolume, &s.Bid, &s.Ask)
 		} else {
 			s.DollarVolume = nil
+			s.VolumeIsShares = false
 			s.Bid = nil
 			s.Ask = nil
 		}
