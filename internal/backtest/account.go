@@ -33,8 +33,8 @@ func (e *Engine) Finish() {
 	net, gross := e.figures(portfolio.Net), e.figures(portfolio.Gross)
 	net.Costs = metrics.Figure(e.Charges.Trading + e.Charges.Borrow)
 	net.Frictions = e.frictions()
+	e.Charges.participation.release()
 	net.Charges = e.Charges
-	net.Charges.participation = participation{}
 
 	free := &e.curves[portfolio.Gross]
 	activity, _ := free.tracker.Totals(free.number)

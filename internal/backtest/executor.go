@@ -112,11 +112,18 @@ func (x *Executor) TradeThrough(last int) {
 		step := x.next
 		x.takeDueOrders(step)
 		closing := x.run.FlatOvernight && x.endsDate(step)
-		if x.waiting > 0 && (!closing || !x.schedule.SkipsLastFill()) {
+		fills := x.waiting > 0 && (!closing || !x.schedule.SkipsLastFill())
+		if fills {
 			x.fillWaiting(step)
 		}
-		quietUntil := min(x.quietUntil(step), last)
-		x.watchSolvency(step, quietUntil)
+		unmarked, quietUntil := step, min(x.quietUntil(step), last)
+		if fills && !x.schedule.atOpen {
+			// The fills were at the closes, so those are marked already.
+			x.revalue()
+			x.closeInsolvent(step)
+			unmarked++
+		}
+		x.watchSolvency(unmarked, quietUntil)
 		if closing {
 			x.closeForNight(step)
 		}
@@ -189,10 +196,14 @@ func (x *Executor) watchSolvency(from, to int) {
 	for step := from; step <= to && len(x.holdings) > 0; step++ {
 		step = x.skipSolventSteps(step, to)
 		x.markCloses(step)
-		for account := range x.kept() {
-			if x.Equity(account) <= 0 {
-				x.liquidate(account, step)
-			}
+		x.closeInsolvent(step)
+	}
+}
+
+func (x *Executor) closeInsolvent(step int) {
+	for account := range x.kept() {
+		if x.Equity(account) <= 0 {
+			x.liquidate(account, step)
 		}
 	}
 }

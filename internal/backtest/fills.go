@@ -114,7 +114,7 @@ func (x *Executor) fillNet(i int, at Moment, known int, shares, target float64) 
 	}
 	x.charges.AddFills(traded, paid, rate)
 	if h.money.Amounts != nil {
-		x.charges.participation.add(change, &h.money.Amounts[h.row], h.money.Unit(h.row))
+		x.charges.participation.add(change, &h.money.Amounts[h.row], h.money.Unit(h.closes[h.row]))
 	}
 	if x.onTrade != nil {
 		trade := portfolio.Trade{Shares: shares - before, Price: x.prices[i], Cost: paid, Position: shares}

@@ -1,9 +1,7 @@
 package backtest
 
 import (
-	"cmp"
 	"context"
-	"runtime"
 	"slices"
 
 	"qtrade/internal/formula"
@@ -152,7 +150,7 @@ func (m *Market) code(r *Run, entries []*cached) error {
 			return err
 		}
 		entry.coded = make([]*state.Coded, len(values))
-		workers := cmp.Or(m.Workers, runtime.GOMAXPROCS(0))
+		workers := parallel.Workers(m.Workers)
 		return parallel.Each(r.context(), workers, len(values), func(symbol int) error {
 			known := values[symbol][:m.endRow(symbol)]
 			coder, from := m.resumeCoder(r, symbol, entry.formula, known)

@@ -8,10 +8,11 @@ import (
 
 // instrument is what a fill reads of a series. Those of a market lie together, and so stay in the processor's cache.
 type instrument struct {
-	closes, opens []float64
-	money         market.MoneyTraded
+	closes []float64
+	money  market.MoneyTraded
 	// canLock says that its bars could show a limit move.
 	canLock bool
+	opens   []float64
 }
 
 // prefetch asks now and then for the bars after a row. Those of many symbols, read in turn, are too many
@@ -27,7 +28,7 @@ func (s *instrument) prefetch(row int) {
 func instrumentsOf(series []*market.Series, canLock func(symbol int) bool) []instrument {
 	instruments := make([]instrument, len(series))
 	for i, s := range series {
-		instruments[i] = instrument{s.Close, s.Open, s.MoneyTraded(), canLock(i)}
+		instruments[i] = instrument{s.Close, s.MoneyTraded(), canLock(i), s.Open}
 	}
 	return instruments
 }

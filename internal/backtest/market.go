@@ -1,10 +1,8 @@
 package backtest
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +12,7 @@ import (
 	"qtrade/internal/market"
 	"qtrade/internal/market/clean"
 	"qtrade/internal/metrics/factor"
+	"qtrade/internal/parallel"
 	"qtrade/internal/settings"
 )
 
@@ -92,7 +91,7 @@ func NewMarket(data Data, s *settings.Settings) (*Market, error) {
 	}
 	m := &Market{
 		Data: data, Panel: newPanel(data.Series, data.Members), Kind: KindOf(s.Strategy), formulas: new(formulaCache),
-		costs: cost.NewMarket(data.Series, cmp.Or(data.Workers, runtime.GOMAXPROCS(0))),
+		costs: cost.NewMarket(data.Series, parallel.Workers(data.Workers)),
 	}
 	if last := m.Days[len(m.Days)-1]; s.TrainsApart() && last <= s.TrainUntil {
 		return nil, Shortf("no bars lie after --train-until %v: the data ends on %v", s.TrainUntil, last)

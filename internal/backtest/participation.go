@@ -3,6 +3,7 @@ package backtest
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"qtrade/internal/metrics"
 	"qtrade/internal/vector"
@@ -60,6 +61,9 @@ func (p *participation) addAll(changes, barsTraded []float64) {
 	n := len(p.values)
 	floor := p.floor
 	capital := p.capital
+	if p.values == nil {
+		p.values = spareValues.take()
+	}
 	if cap(p.values)-n < len(changes) {
 		// Appending grows a long list by a quarter at a time, and so copies it many times over.
 		p.values = slices.Grow(p.values, min(n, 2*p.needed-n)+len(changes))
@@ -121,6 +125,26 @@ func (c *Charges) AddParticipation(largest []float64, count, every int) {
 func quantileRank(count int) (rank int, part float64) {
 	whole, part := math.Modf(float64(float64(count-1) * participationQuantile))
 	return count - int(whole), part
+}
+
+// valuePool passes lists from runs that have ended to the next, since fresh memory is slow to touch.
+type valuePool struct{ sync.Pool }
+
+var spareValues valuePool
+
+func (p *valuePool) take() []float64 {
+	if list, ok := p.Get().(*[]float64); ok {
+		return (*list)[:0]
+	}
+	return nil
+}
+
+// release ends the use of the fills.
+func (p *participation) release() {
+	if list := p.values; list != nil {
+		spareValues.Put(&list)
+	}
+	*p = participation{}
 }
 
 // quantile interpolates as metrics.Percentiles does, and sorts only the values near it.

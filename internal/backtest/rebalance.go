@@ -28,8 +28,14 @@ func (x *Executor) canFillTogether(equity perAccount) bool {
 // fillTogether is a fast path for fillEach. It takes each stage through all of the fills, so that its loops are short.
 func (x *Executor) fillTogether(equity perAccount) {
 	orders := x.takeFillable(equity)
-	x.Accounts[portfolio.Gross].Rebalance(orders, equity.gross, false)
-	x.Accounts[portfolio.Net].Rebalance(orders, equity.net, true)
+	net, gross := &x.Accounts[portfolio.Net], &x.Accounts[portfolio.Gross]
+	if x.isFree() {
+		net.Rebalance(orders, equity.net, true)
+		gross.Copy(net)
+	} else {
+		gross.Rebalance(orders, equity.gross, false)
+		net.Rebalance(orders, equity.net, true)
+	}
 
 	if x.isFlatRate {
 		x.charges.addFlatFills(orders)
@@ -40,6 +46,17 @@ func (x *Executor) fillTogether(equity perAccount) {
 		}
 	}
 	x.addParticipation(orders)
+}
+
+// isFree reports whether a run that can be filled together pays nothing at all, so that its two accounts are the same.
+func (x *Executor) isFree() bool { return x.isFlatRate && x.rate.Total == 0 && x.run.BorrowBps == 0 }
+
+// closeOf returns the close of holding i's bar, once its fill is marked. Another column is slow to fetch from.
+func (x *Executor) closeOf(i int) float64 {
+	if h := &x.holdings[i]; x.schedule.atOpen && h.money.InShares {
+		return h.closes[h.row]
+	}
+	return x.prices[i]
 }
 
 // addFlatFills is AddFills for fills whose rate is all fee. Sums in registers do not wait for memory.
@@ -57,13 +74,10 @@ func (c *FillCosts) addFlatFills(orders []portfolio.Rebalancing) {
 }
 
 func (x *Executor) addParticipation(orders []portfolio.Rebalancing) {
-	x.barsTraded = slices.Grow(x.barsTraded[:0], len(orders))[:len(orders)]
-	holdings, barsTraded := x.holdings, x.barsTraded
-	// The bars lie far apart in memory. A loop that only fetches them waits for many at once.
+	barsTraded := x.barsTraded[:len(orders)]
 	for k := range orders {
-		barsTraded[k] = 0
-		if h := &holdings[orders[k].Holding]; orders[k].Traded >= 0 && h.money.Amounts != nil {
-			barsTraded[k] = h.money.At(h.row)
+		if orders[k].Traded < 0 {
+			barsTraded[k] = 0
 		}
 	}
 	x.charges.participation.addAll(x.changes[:len(orders)], barsTraded)
@@ -74,7 +88,8 @@ func (x *Executor) takeFillable(equity perAccount) []portfolio.Rebalancing {
 	holdings, prices := x.holdings, x.prices[:len(x.holdings)]
 	x.rebalancings = slices.Grow(x.rebalancings[:0], len(holdings))
 	x.changes = slices.Grow(x.changes[:0], len(holdings))
-	orders, changes := x.rebalancings[:len(holdings)], x.changes[:len(holdings)]
+	x.barsTraded = slices.Grow(x.barsTraded[:0], len(holdings))
+	orders, changes, barsTraded := x.rebalancings[:len(holdings)], x.changes[:len(holdings)], x.barsTraded[:len(holdings)]
 	n := 0
 	for i := range holdings {
 		h := &holdings[i]
@@ -88,6 +103,10 @@ func (x *Executor) takeFillable(equity perAccount) []portfolio.Rebalancing {
 		order.PerEquity = h.target/order.Price + 0
 		order.Rate = x.rate.Total
 		changes[n] = math.Abs(h.target - h.traded)
+		barsTraded[n] = 0
+		if h.money.Amounts != nil {
+			barsTraded[n] = h.money.Amounts[h.row] * h.money.Unit(x.closeOf(i))
+		}
 		h.traded = h.target
 		h.waiting = false
 		n++

@@ -66,8 +66,8 @@ func (t *Targets) Clear() { t.ClearAt(t.view.Last) }
 // SetAt is Set for the decision of an earlier step, whose fill must not have been before today.
 // Steps must come in order. It is for a strategy that takes WholeDays.
 func (t *Targets) SetAt(step, symbol int, weight float64) {
-	if !(weight >= -math.MaxFloat64 && weight <= math.MaxFloat64) {
-		t.err = fmt.Errorf("the weight of %s on %v is %v", t.view.market.Series[symbol].Symbol, t.view.Date(), weight)
+	if !isFinite(weight) {
+		t.refuse(symbol, weight)
 		return
 	}
 	weight = t.weightLimits.Apply(weight)
@@ -75,6 +75,31 @@ func (t *Targets) SetAt(step, symbol int, weight float64) {
 	if t.log != nil {
 		t.log.add(t.view, step, symbol, weight)
 	}
+}
+
+// SetEachAt is SetAt for the symbol and weight of each of some orders, and is quicker for many.
+func (t *Targets) SetEachAt(step int, orders []Order) {
+	first, limits := len(t.today.orders), t.weightLimits
+	t.today.orders = append(t.today.orders, orders...)
+	placed := t.today.orders[first:]
+	for i := range placed {
+		order := &placed[i]
+		if !isFinite(order.Weight) {
+			t.refuse(int(order.Symbol), order.Weight)
+			return
+		}
+		order.Step = int32(step)
+		order.Weight = limits.Apply(order.Weight)
+	}
+	for i := 0; t.log != nil && i < len(placed); i++ {
+		t.log.add(t.view, step, int(placed[i].Symbol), placed[i].Weight)
+	}
+}
+
+func isFinite(weight float64) bool { return weight >= -math.MaxFloat64 && weight <= math.MaxFloat64 }
+
+func (t *Targets) refuse(symbol int, weight float64) {
+	t.err = fmt.Errorf("the weight of %s on %v is %v", t.view.market.Series[symbol].Symbol, t.view.Date(), weight)
 }
 
 // ClearAt is Clear for the decision of an earlier step.

@@ -84,12 +84,15 @@ func (m *Market) tradeBehind(ctx context.Context, traders []*trader, curves *Cur
 	})
 	defer engine.Wait()
 	defer close(decided)
+	var today dayOrders
 	for first := m.FirstDay; first <= m.LastDay && ctx.Err() == nil; first += daysTogether {
 		days := (<-spare)[:min(daysTogether, m.LastDay+1-first)]
 		for i := range days {
-			if err := t.decideDay(first+i, &days[i]); err != nil {
+			if err := t.decideDay(first+i, &today); err != nil {
 				return err
 			}
+			// Memory that the other core has read is slow to write a little at a time.
+			days[i].orders = append(days[i].orders[:0], today.orders...)
 		}
 		decided <- days
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"qtrade/internal/parallel"
 	"qtrade/internal/settings"
 	"qtrade/internal/study"
 )
@@ -82,9 +83,8 @@ func (a *app) env(f *inputFlags, hash bool) (study.Env, error) {
 	if f.workers < 0 || f.workers > maxWorkers {
 		return env, settings.Usagef("--workers: %d is not from 1 to %d", f.workers, maxWorkers)
 	}
-	if f.workers == 0 {
-		env.Workers = runtime.GOMAXPROCS(0)
-	} else if a.ownsProcess && 1 < f.workers && f.workers < runtime.GOMAXPROCS(0) {
+	env.Workers = parallel.Workers(f.workers)
+	if a.ownsProcess && 1 < f.workers && f.workers < runtime.GOMAXPROCS(0) {
 		// Each of several workers may share its job with a second goroutine, which must take no further core.
 		runtime.GOMAXPROCS(f.workers)
 	}

@@ -109,33 +109,3 @@ func (op across) byGroup(values, keys []float64, memory *scratch) {
 		}
 	}
 }
-
-// demean gives exactly 0 to a value that differs from the mean by rounding alone, as the middle rank does.
-// Otherwise a rule would trade that difference, and scale could blow it up.
-func demean(values []float64, _ *scratch) {
-	const rounding = 1e-14
-	origin, n := values[0], float64(len(values))
-	var sum, size float64
-	for _, value := range values {
-		sum += value - origin
-		size += math.Abs(value)
-	}
-	mean, noise := sum/n, rounding*finite(size)/n
-	for i, value := range values {
-		values[i] = finite(value - origin - mean)
-		if math.Abs(values[i]) <= noise {
-			values[i] = 0
-		}
-	}
-}
-
-func scale(values []float64, _ *scratch) {
-	sum := 0.0
-	for _, value := range values {
-		sum += math.Abs(value)
-	}
-	sum = finite(sum)
-	for i, value := range values {
-		values[i] = value / sum
-	}
-}

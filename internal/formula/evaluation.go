@@ -1,9 +1,7 @@
 package formula
 
 import (
-	"cmp"
 	"context"
-	"runtime"
 
 	"qtrade/internal/market"
 	"qtrade/internal/parallel"
@@ -61,7 +59,7 @@ func grow[T any](buffer *[]T, length int) []T {
 
 func newEvaluation(ctx context.Context, m *Market) *evaluation {
 	e := &evaluation{Market: m, ctx: ctx, series: m.all(), columns: map[Key]column{}}
-	e.idle = make(chan *scratch, cmp.Or(m.Workers, runtime.GOMAXPROCS(0)))
+	e.idle = make(chan *scratch, parallel.Workers(m.Workers))
 	for _, s := range e.series {
 		e.rows += s.Len()
 		e.longest = max(e.longest, s.Len())
@@ -206,5 +204,11 @@ func (e *evaluation) eachSpan(length int, job func(s span, memory *scratch)) err
 			spans = append(spans, span{symbol, from, min(from+length, s.Len())})
 		}
 	}
-	return e.each(len(spans), func(i int, memory *scratch) { job(spans[i], memory) })
+	// Short spans go together, since handing out a job takes as long as a few hundred rows do.
+	together := max(spanRows/4*len(spans)/max(e.rows, 1), 1)
+	return e.each((len(spans)+together-1)/together, func(i int, memory *scratch) {
+		for _, s := range spans[i*together : min((i+1)*together, len(spans))] {
+			job(s, memory)
+		}
+	})
 }

@@ -48,8 +48,8 @@ var functions = []function{
 	{"macd(fast, slow)", "ema(fast) - ema(slow)", buildMACD},
 
 	{"rank(x, group)", "its rank among the symbols, over their number", acrossSymbols(across{rank, rankTile})},
-	{"demean(x, group)", "x less the mean of the symbols", acrossSymbols(across{kernel: demean})},
-	{"scale(x, group)", "x over the sum of the symbols' sizes", acrossSymbols(across{kernel: scale})},
+	{"demean(x, group)", "x less the mean of the symbols", acrossSymbols(adjusting(demean))},
+	{"scale(x, group)", "x over the sum of the symbols' sizes", acrossSymbols(adjusting(scale))},
 	{`of("SYMBOL", x)`, "x for that symbol, at its latest bar", buildOf},
 }
 

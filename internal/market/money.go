@@ -2,26 +2,23 @@ package market
 
 // MoneyTraded is what each bar of a series traded, whether or not it has that as a column.
 type MoneyTraded struct {
-	// Amounts is nil if that is not known. It is in money, or else in shares at the prices.
-	Amounts []float64
-	prices  []float64
+	// Amounts is nil if that is not known. It is in money, unless InShares.
+	Amounts  []float64
+	InShares bool
 }
 
 // MoneyTraded returns DollarVolume, or what stands for it.
 func (s *Series) MoneyTraded() MoneyTraded {
 	if s.VolumeIsShares {
-		return MoneyTraded{s.Volume, s.Close}
+		return MoneyTraded{s.Volume, true}
 	}
 	return MoneyTraded{Amounts: s.DollarVolume}
 }
 
-// Unit returns the worth of one of a row's Amounts.
-func (m *MoneyTraded) Unit(row int) float64 {
-	if m.prices == nil {
-		return 1
+// Unit returns the worth of one of the Amounts of a bar with some close.
+func (m *MoneyTraded) Unit(closePrice float64) float64 {
+	if m.InShares {
+		return closePrice
 	}
-	return m.prices[row]
+	return 1
 }
-
-// At returns the money that a row traded.
-func (m *MoneyTraded) At(row int) float64 { return m.Amounts[row] * m.Unit(row) }

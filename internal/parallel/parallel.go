@@ -2,12 +2,17 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 )
+
+// Workers returns a number of workers, or one for each core if it is 0.
+func Workers(asked int) int { return cmp.Or(asked, runtime.GOMAXPROCS(0)) }
 
 // Each runs jobs 0 to n-1. Of several failures it returns the lowest-numbered one, as a plain loop would.
 func Each(ctx context.Context, workers, n int, job func(i int) error) error {

@@ -17,6 +17,13 @@ type Account struct {
 	Traded float64
 }
 
+// Copy makes the account the same as another.
+func (a *Account) Copy(other *Account) {
+	shares := append(a.Shares[:0], other.Shares...)
+	*a = *other
+	a.Shares = shares
+}
+
 // Value is what an account's holdings are worth.
 type Value struct {
 	// Net is long less short, and Gross is long plus short.

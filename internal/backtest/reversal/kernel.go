@@ -52,7 +52,7 @@ func (s *Setup) filledBy(day int) int { return min(s.Schedule.LastStep(day)+1-s.
 // Trade fills in the figures and curves of some runs on the market's one symbol.
 func Trade(ctx context.Context, m *backtest.Market, setup *Setup, runs []Run) error {
 	policies := newPolicySet(setup, runs)
-	sample := newBarSample(m.Series[0].MoneyTraded(), setup)
+	sample := newBarSample(m.Series[0], setup)
 	var batches []*accountBatch
 	for _, group := range backtest.GroupBy(runs, costTermsOf) {
 		batches = append(batches, newAccountBatch(m, setup, policies, sample, group))

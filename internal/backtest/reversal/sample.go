@@ -23,6 +23,7 @@ const (
 // barSample is the bars on which fills are noted: all of them, or in a long run one chunk in every so many.
 type barSample struct {
 	traded market.MoneyTraded
+	closes []float64
 	every  int
 	// chunks lists the sampled chunks, and places has each chunk's index there, or -1.
 	chunks, places []int32
@@ -38,11 +39,12 @@ type sampledBar struct {
 }
 
 // newBarSample returns nil if the money traded is not known.
-func newBarSample(traded market.MoneyTraded, setup *Setup) *barSample {
+func newBarSample(series *market.Series, setup *Setup) *barSample {
+	traded := series.MoneyTraded()
 	if traded.Amounts == nil {
 		return nil
 	}
-	s := &barSample{traded: traded, every: (setup.End-setup.First)/sampledBars + 1}
+	s := &barSample{traded: traded, closes: series.Close, every: (setup.End-setup.First)/sampledBars + 1}
 	s.places = slices.Repeat([]int32{-1}, len(traded.Amounts)/chunkBars+2)
 	for chunk := setup.First / chunkBars; chunk <= setup.Schedule.Last/chunkBars; chunk++ {
 		// An even stride could keep meeting the same time of day.
@@ -61,7 +63,7 @@ func newBarSample(traded market.MoneyTraded, setup *Setup) *barSample {
 // moneyAt returns the money traded in a bar of the sample, or 0 past the end of the data.
 func (s *barSample) moneyAt(bar int32) float64 {
 	if row := int(s.chunks[bar/chunkBars]*chunkBars + bar%chunkBars); row < len(s.traded.Amounts) {
-		return s.traded.At(row)
+		return s.traded.Amounts[row] * s.traded.Unit(s.closes[row])
 	}
 	return 0
 }

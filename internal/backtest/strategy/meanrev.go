@@ -68,11 +68,8 @@ func (s *meanRev) Decide(past *backtest.View, out *backtest.Targets) error {
 	for ; s.ordered < s.decided && s.periods[s.ordered].fillDay <= past.Day; s.ordered++ {
 		p := &s.periods[s.ordered]
 		out.ClearAt(p.day)
-		for _, held := range s.portfolio(s.ordered, true) {
-			if held.Weight != 0 {
-				out.SetAt(p.day, int(held.Symbol), held.Weight)
-			}
-		}
+		isFlat := func(held backtest.Order) bool { return held.Weight == 0 }
+		out.SetEachAt(p.day, slices.DeleteFunc(s.portfolio(s.ordered, true), isFlat))
 	}
 	return nil
 }

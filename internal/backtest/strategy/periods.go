@@ -2,6 +2,7 @@ package strategy
 
 import (
 	"math"
+	"sort"
 
 	"qtrade/internal/backtest"
 	"qtrade/internal/qlearn"
@@ -71,7 +72,7 @@ func newRanking(m *backtest.Market, r *backtest.Run, withFeatures bool) (*rankin
 		return nil, err
 	}
 	ends := m.PeriodEnds(r.Rebalance, r.DecideLast)
-	ranker, err := newRanker(m, r, ends, saved.Ranks)
+	ranks, err := newRankValues(m, r, saved.Ranks)
 	if err != nil {
 		return nil, err
 	}
@@ -79,17 +80,23 @@ func newRanking(m *backtest.Market, r *backtest.Run, withFeatures bool) (*rankin
 	if err != nil {
 		return nil, err
 	}
-	for end, day := range ends {
-		// A period before the run is picked only for the coder to learn from.
-		isTraded, teaches := day >= m.FirstDay, coder != nil && r.Resume == nil
-		if !isTraded && !teaches || end == 0 && r.RankBy == "" {
-			continue
-		}
-		p := ranker.pick(end, withFeatures && coder == nil)
+	// A period before the run is picked only for the coder to learn from.
+	first := 0
+	if coder == nil || r.Resume != nil {
+		first = sort.SearchInts(ends, m.FirstDay)
+	}
+	if r.RankBy == "" {
+		first = min(max(first, 1), len(ends))
+	}
+	picked, err := pickPeriods(m, r, ranks, ends, first, withFeatures && coder == nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range picked {
 		if coder != nil {
 			coder.code(&p)
 		}
-		if isTraded {
+		if p.day >= m.FirstDay {
 			sizer.measure(&p)
 			periods = append(periods, p)
 		}
@@ -110,7 +117,7 @@ func newRanking(m *backtest.Market, r *backtest.Run, withFeatures bool) (*rankin
 		p.findReturns(m, schedule)
 		p.findMidReturn()
 	}
-	return &ranking{periods, coder, ranker.ranks}, nil
+	return &ranking{periods, coder, ranks}, nil
 }
 
 func (p *period) findReturns(m *backtest.Market, schedule *backtest.Schedule) {

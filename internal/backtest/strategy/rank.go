@@ -1,10 +1,12 @@
 package strategy
 
 import (
+	"context"
 	"math"
 	"slices"
 
 	"qtrade/internal/backtest"
+	"qtrade/internal/parallel"
 	"qtrade/internal/state"
 )
 
@@ -24,14 +26,24 @@ type ranker struct {
 	order  []uint64
 }
 
-// newRanker starts from the values for --rank-by that an earlier run knew.
-func newRanker(m *backtest.Market, r *backtest.Run, ends []int, known map[string]float64) (*ranker, error) {
-	ranks, err := newRankValues(m, r, known)
+// pickPeriods picks the periods from ends[first] on. Each worker takes a stretch of them.
+func pickPeriods(
+	m *backtest.Market, r *backtest.Run, ranks *rankValues, ends []int, first int, withFeatures bool,
+) ([]period, error) {
+	universe, err := m.Universe(r)
 	if err != nil {
 		return nil, err
 	}
-	universe, err := m.Universe(r)
-	return &ranker{Market: m, run: r, ends: ends, roster: m.Roster(), ranks: ranks, universe: universe}, err
+	const scoresPerWorker = 1 << 14
+	periods := make([]period, len(ends)-first)
+	parts := min(parallel.Workers(m.Workers), 1+len(periods)*len(m.Series)/scoresPerWorker)
+	return periods, parallel.Each(context.Background(), parts, parts, func(part int) error {
+		own := &ranker{Market: m, run: r, ends: ends, roster: m.Roster(), ranks: ranks.clone(), universe: universe}
+		for i := part * len(periods) / parts; i < (part+1)*len(periods)/parts; i++ {
+			periods[i] = own.pick(first+i, withFeatures)
+		}
+		return nil
+	})
 }
 
 // returnTo gives a symbol's return over the period that ends at ends[end], or NaN if it lacks either close.

@@ -60,6 +60,16 @@ func newRankValues(m *backtest.Market, r *backtest.Run, known map[string]float64
 	return v, err
 }
 
+// clone returns values that can be gone through apart from these.
+func (v *rankValues) clone() *rankValues {
+	if v == nil {
+		return nil
+	}
+	other := *v
+	other.latest = slices.Clone(v.latest)
+	return &other
+}
+
 // at returns a symbol's value at a row, or NaN. Rows must be asked for in order.
 // The value of a column stands through the rows about which its file says nothing, such as blanks among the bars.
 func (v *rankValues) at(symbol, row int) float64 {

@@ -29,6 +29,7 @@ type formulaWeights struct {
 	roster   *backtest.Roster
 	// wanted has each symbol's latest weight by the formula, and weights that as it was last ordered.
 	wanted, weights []float64
+	changes         []backtest.Order
 	// decided is the time and date of the last decision, and scaled counts those that were scaled down.
 	decided           rulePlace
 	decisions, scaled int
@@ -89,22 +90,31 @@ func (w *formulaWeights) Decide(past *backtest.View, out *backtest.Targets) erro
 
 // weigh finds what the formula wants at a step, and returns the factor that keeps the sizes within --gross.
 func (w *formulaWeights) weigh(day, step int, listed []int32) (factor float64) {
-	m, size := w.market, 0.0
+	m, wanted, resets := w.market, w.wanted, w.run.Rebalance != ""
 	for _, number := range listed {
 		symbol := int(number)
 		row, present := m.Timeline.Row(symbol, step)
 		switch {
-		case !m.IsMember(symbol, day):
-			w.wanted[symbol] = 0
-		case present || w.run.Rebalance != "" && w.tradesAtPeriodEnd(symbol, day):
-			w.wanted[symbol] = 0
-			if value := w.values[symbol][row]; !math.IsNaN(value) && w.universe.Has(symbol, row) {
-				w.wanted[symbol] = portfolio.Limits{LongOnly: w.run.LongOnly}.Apply(value)
+		case m.Members != nil && !m.IsMember(symbol, day):
+			wanted[symbol] = 0
+		case present || resets && w.tradesAtPeriodEnd(symbol, day):
+			wanted[symbol] = w.values[symbol][row]
+			if !w.universe.Has(symbol, row) {
+				wanted[symbol] = 0
 			}
-		case w.run.Rebalance != "" || row >= 0 && m.Series[symbol].Date(row)+longestWait < m.Days[day]:
-			w.wanted[symbol] = 0
+		case resets || row >= 0 && m.Series[symbol].Date(row)+longestWait < m.Days[day]:
+			wanted[symbol] = 0
 		}
-		size += math.Abs(w.wanted[symbol])
+	}
+	// The values lie far apart in memory. The loop above, which does not look at them, waits for many at once.
+	size, limits := 0.0, portfolio.Limits{LongOnly: w.run.LongOnly}
+	for _, symbol := range listed {
+		weight := limits.Apply(wanted[symbol])
+		if math.IsNaN(weight) {
+			weight = 0
+		}
+		wanted[symbol] = weight
+		size += math.Abs(weight)
 	}
 	w.decisions++
 	if size <= w.run.Gross*(1+grossSlack) {
@@ -127,13 +137,19 @@ func (w *formulaWeights) order(step int, listed []int32, factor float64, out *ba
 		out.ClearAt(step)
 		clear(w.weights)
 	}
+	changes := slices.Grow(w.changes[:0], len(listed))[:len(listed)]
+	wanted, weights, n := w.wanted, w.weights, 0
 	for _, symbol := range listed {
-		weight := limits.Apply(w.wanted[symbol] * factor)
-		if resets && weight != 0 || !resets && weight != w.weights[symbol] {
-			out.SetAt(step, int(symbol), weight)
+		weight := limits.Apply(wanted[symbol] * factor)
+		if weight != weights[symbol] {
+			changes[n].Symbol = symbol
+			changes[n].Weight = weight
+			n++
 		}
-		w.weights[symbol] = weight
+		weights[symbol] = weight
 	}
+	w.changes = changes[:n]
+	out.SetEachAt(step, w.changes)
 }
 
 func (w *formulaWeights) Finish(result *backtest.Result) (err error) {

@@ -28,7 +28,7 @@ func TestMoneyTradedIsTheSameWithOrWithoutItsColumn(t *testing.T) {
 			require.Len(t, whole.DollarVolume, lean.Len())
 			money := lean.MoneyTraded()
 			for row, want := range whole.DollarVolume {
-				require.Equal(t, want, money.At(row))
+				require.Equal(t, want, money.Amounts[row]*money.Unit(lean.Close[row]))
 			}
 		})
 	}

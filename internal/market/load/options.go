@@ -3,12 +3,12 @@ package load
 import (
 	"fmt"
 	"io"
-	"runtime"
 	"time"
 	_ "time/tzdata" // --tz must mean the same on every machine
 
 	"qtrade/internal/market"
 	"qtrade/internal/market/load/layout"
+	"qtrade/internal/parallel"
 )
 
 // Fields is a set of a bar's columns. The close is always read.
@@ -112,9 +112,7 @@ func newLoader(o Options) (*loader, error) {
 	if len(o.Splits) > 0 && !o.IsBeside {
 		l.splitMatcher = newSplitMatcher(o.Splits)
 	}
-	if o.Workers < 1 {
-		l.Workers = runtime.GOMAXPROCS(0)
-	}
+	l.Workers = parallel.Workers(o.Workers)
 	var err error
 	l.hints, err = layout.ParseHints(o.Columns, o.DateFormat)
 	if err != nil {

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package formula
+
+func adjustTile([]tileRow, func(totals) adjustment) bool { return false }
