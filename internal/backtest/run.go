@@ -85,6 +85,8 @@ func (r *Run) Weight() int {
 // Run does some runs of the market's strategy and returns their results in the same order.
 func (m *Market) Run(ctx context.Context, runs []Run) ([]Result, error) {
 	results := make([]Result, len(runs))
+	// A page that is written first takes one fault. One that is read first takes two, and the second stops every core.
+	clear(results)
 	jobs := make([]Job, 0, len(runs))
 	var repeats []int
 	defer func() {

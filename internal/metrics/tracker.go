@@ -30,6 +30,8 @@ type group struct {
 // Track starts a curve at each equity. joined says whether the benchmark has this first point too.
 func Track(joined bool, equities ...float64) *Tracker {
 	t := &Tracker{groups: make([]group, (len(equities)+groupSize-1)/groupSize), begun: joined, inStep: joined}
+	// Fresh pages are quicker to write than to read and then write.
+	clear(t.groups)
 	for curve := range len(t.groups) * groupSize {
 		g, k := t.at(curve)
 		equity := equities[min(curve, len(equities)-1)]
@@ -50,6 +52,17 @@ func (t *Tracker) at(curve int) (*group, uint) {
 func (t *Tracker) Set(curve int, equity, held, traded float64) {
 	g, k := t.at(curve)
 	g.equity[k], g.held[k], g.traded[k] = equity, held, traded
+}
+
+// Point is the arguments of Set.
+type Point struct{ Equity, Held, Traded float64 }
+
+// SetPair is Set for the curves 2*pair and 2*pair+1.
+func (t *Tracker) SetPair(pair int, first, second Point) {
+	g, k := &t.groups[uint(pair)/2], 2*(uint(pair)%2)
+	g.equity[k], g.equity[k+1] = first.Equity, second.Equity
+	g.held[k], g.held[k+1] = first.Held, second.Held
+	g.traded[k], g.traded[k+1] = first.Traded, second.Traded
 }
 
 // Add takes the points that were set, and the benchmark's return since the last point that it shared:

@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"io"
 	"strconv"
+	"sync"
 
 	"qtrade/internal/metrics"
 	"qtrade/internal/settings"
@@ -14,25 +15,53 @@ import (
 // WriteCSV writes records whose columns are not known until run time.
 func WriteCSV(w io.Writer, records [][]string) error { return csv.NewWriter(w).WriteAll(records) }
 
-// hasColumn leaves out --seeds on bars, where a row belongs to one seed however many were run.
-func hasColumn(strategy settings.Strategy, d *settings.Declaration) bool {
-	return d.Name != "seeds" || strategy.Is(settings.OnBook)
+// rowLayout is the columns of a strategy's runs: the strategy, its settings, and then its measures.
+type rowLayout struct {
+	settings []*settings.Declaration
+	names    []string
+	// places has the place of each in a row of some width.
+	places []int
+	width  int
+}
+
+// rowLayouts has the *rowLayout of each strategy so far.
+var rowLayouts sync.Map
+
+func rowLayoutOf(strategy settings.Strategy) *rowLayout {
+	known, _ := rowLayouts.Load(strategy)
+	if l, ok := known.(*rowLayout); ok {
+		return l
+	}
+	l := &rowLayout{names: []string{"strategy"}}
+	for _, d := range settings.Declared(strategy) {
+		// On bars a row belongs to one seed, however many were run.
+		if d.Name != "seeds" || strategy.Is(settings.OnBook) {
+			l.settings = append(l.settings, d)
+			l.names = append(l.names, d.Key())
+		}
+	}
+	for _, m := range study.Measures(strategy) {
+		l.names = append(l.names, m.Name)
+	}
+	l.places, l.width = placesOf(strategy, l.names)
+	rowLayouts.Store(strategy, l)
+	return l
+}
+
+// arrange puts a value for each of the names in its place, and some extras after them.
+func (l *rowLayout) arrange(values, extras []string) []string {
+	row := make([]string, l.width, l.width+len(extras))
+	for i, value := range values {
+		row[l.places[i]] = value
+	}
+	return append(row, extras...)
 }
 
 // RowHeader returns the CSV columns of a strategy's runs: those that it was released with, then later settings, and
 // then later figures. Its settings.ExtraNames come last.
 func RowHeader(strategy settings.Strategy, extras ...string) []string {
-	header := newRowBuilder(strategy)
-	header.add("strategy", "strategy")
-	for _, d := range settings.Declared(strategy) {
-		if hasColumn(strategy, d) {
-			header.add(d.Key(), d.Key())
-		}
-	}
-	for _, m := range study.Measures(strategy) {
-		header.add(m.Name, m.Name)
-	}
-	return append(header.values, extras...)
+	l := rowLayoutOf(strategy)
+	return l.arrange(l.names, extras)
 }
 
 // RowRecord returns a run's values under RowHeader.
@@ -41,20 +70,18 @@ func RowRecord(row *study.Row) []string { return RunRecord(&row.Settings, row.Fi
 // RunRecord is RowRecord for a run of which only the figures are kept.
 func RunRecord(s *settings.Settings, figures []metrics.Figure) []string {
 	strategy := s.Strategy
-	record := newRowBuilder(strategy)
-	record.add("strategy", string(strategy))
-	for _, value := range s.Values() {
-		switch {
-		case !hasColumn(strategy, value.Declaration):
-		case value.Kind == settings.Number:
-			// A minus sign starts no formula here, and an escaped number could not be read as one.
-			record.add(value.Key(), value.Text)
-		default:
-			record.add(value.Key(), csvescape.Text(value.Text))
+	l := rowLayoutOf(strategy)
+	values := append(make([]string, 0, len(l.names)), string(strategy))
+	for _, d := range l.settings {
+		text := d.TextIn(s)
+		// A minus sign starts no formula in a number, and an escaped number could not be read as one.
+		if d.Kind != settings.Number {
+			text = csvescape.Text(text)
 		}
+		values = append(values, text)
 	}
 	for i, m := range study.Measures(strategy) {
-		record.add(m.Name, Exact(figures[i], m.Unit))
+		values = append(values, Exact(figures[i], m.Unit))
 	}
 	_, extras := s.ExtraColumns()
 	if s.Symbol != "" {
@@ -63,7 +90,7 @@ func RunRecord(s *settings.Settings, figures []metrics.Figure) []string {
 	for _, figure := range figures[len(study.Measures(strategy)):] {
 		extras = append(extras, figure.String())
 	}
-	return append(record.values, extras...)
+	return l.arrange(values, extras)
 }
 
 // Exact writes a figure for programs, with every digit.

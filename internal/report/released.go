@@ -3,7 +3,6 @@ package report
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"qtrade/internal/settings"
 )
@@ -40,34 +39,19 @@ func ReleasedHeader(strategy settings.Strategy) []string {
 	return strings.Fields(releasedColumns[strategy])
 }
 
-var releasedPlaces = sync.OnceValue(func() map[settings.Strategy]map[string]int {
-	places := map[settings.Strategy]map[string]int{}
-	for strategy := range releasedColumns {
-		places[strategy] = map[string]int{}
-		for i, name := range ReleasedHeader(strategy) {
-			places[strategy][name] = i
+// placesOf puts each of some columns in its released place, or else after all of those, in the order given.
+func placesOf(strategy settings.Strategy, columns []string) (places []int, width int) {
+	released := ReleasedHeader(strategy)
+	width = len(released)
+	for _, column := range columns {
+		place := slices.Index(released, column)
+		if place < 0 {
+			place = width
+			width++
 		}
+		places = append(places, place)
 	}
-	return places
-})
-
-// rowBuilder puts each value of a row in its released place, or else after all of those in the order of its adding.
-type rowBuilder struct {
-	places map[string]int
-	values []string
-}
-
-func newRowBuilder(strategy settings.Strategy) rowBuilder {
-	places := releasedPlaces()[strategy]
-	return rowBuilder{places, make([]string, len(places), 2*len(places))}
-}
-
-func (b *rowBuilder) add(column, value string) {
-	if place, released := b.places[column]; released {
-		b.values[place] = value
-	} else {
-		b.values = append(b.values, value)
-	}
+	return places, width
 }
 
 // laterColumnsLast moves the columns that a strategy's rows have gained since the release to the end of some records.

@@ -14,6 +14,16 @@ type Uniforms struct {
 // Draw makes them the nth set of a key.
 func (u *Uniforms) Draw(k Key, n uint64) { u.table, u.known = k.Sub(n), false }
 
+func (u *Uniforms) leadingDigits() *[leading]uint64 {
+	if !u.known {
+		for k := range u.digits {
+			u.digits[k] = u.table.Word(uint64(k))
+		}
+		u.known = true
+	}
+	return &u.digits
+}
+
 // Chance is a probability, as Uniforms compares with it.
 type Chance struct {
 	certain bool
@@ -46,13 +56,9 @@ func (u *Uniforms) Below(c *Chance) uint64 {
 	i := uint64(0)
 	// A fixed number of digits costs less than a loop whose end cannot be predicted, unless the chance has few.
 	if rest<<(leading/2) != 0 {
-		for k := 0; k < leading && !u.known; k++ {
-			u.digits[k] = u.table.Word(uint64(k))
+		for k, digit := range u.leadingDigits() {
+			below, level = compare(below, level, digit, c.ones[k])
 		}
-		for k := range leading {
-			below, level = compare(below, level, u.digits[k], c.ones[k])
-		}
-		u.known = true
 		rest = rest << leading
 		i = leading
 	}

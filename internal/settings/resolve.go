@@ -157,12 +157,17 @@ func (s *Settings) Values() []Value {
 	declared := Declared(s.Strategy)
 	values := make([]Value, len(declared))
 	for i, d := range declared {
-		values[i].Declaration = d
-		if d.Suits(s.Agent) {
-			values[i].Text = d.Get(s)
-		}
+		values[i] = Value{d, d.TextIn(s)}
 	}
 	return values
+}
+
+// TextIn returns the Text of the setting's Value in a run.
+func (d *Declaration) TextIn(s *Settings) string {
+	if !d.Suits(s.Agent) {
+		return ""
+	}
+	return d.Get(s)
 }
 
 // Given returns what a user could type to get these settings.

@@ -7,6 +7,7 @@ import (
 	"qtrade/internal/backtest"
 	"qtrade/internal/cost"
 	"qtrade/internal/market/clean"
+	"qtrade/internal/metrics"
 	"qtrade/internal/portfolio"
 )
 
@@ -194,6 +195,7 @@ func (b *accountBatch) markSolvent(others []int, price float64, plain bool) []in
 		pair, l := &pairs[i], &ledgers[i]
 		net, gross := &pair.positions[portfolio.Net], &pair.positions[portfolio.Gross]
 		netEquity, grossEquity := net.Equity(price), gross.Equity(price)
+		netHeld, grossHeld := net.Shares*price, gross.Shares*price
 		if !plain || !(netEquity > l.floor[portfolio.Net] && grossEquity > l.floor[portfolio.Gross]) {
 			others[n] = i
 			n++
@@ -201,11 +203,14 @@ func (b *accountBatch) markSolvent(others []int, price float64, plain bool) []in
 		}
 		netTraded, grossTraded := pair.takeTraded(portfolio.Net), pair.takeTraded(portfolio.Gross)
 		l.unpriced += netTraded
-		netHelds[i] = net.Shares * price
-		grossHelds[i] = gross.Shares * price
-		tracker.Set(2*i+portfolio.Net, netEquity, math.Abs(netHelds[i]), l.traded[portfolio.Net]+netTraded)
-		tracker.Set(2*i+portfolio.Gross, grossEquity, math.Abs(grossHelds[i]), l.traded[portfolio.Gross]+grossTraded)
+		netTraded += l.traded[portfolio.Net]
+		grossTraded += l.traded[portfolio.Gross]
 		l.traded = [2]float64{}
+		netHelds[i] = netHeld
+		grossHelds[i] = grossHeld
+		tracker.SetPair(i,
+			metrics.Point{Equity: netEquity, Held: math.Abs(netHeld), Traded: netTraded},
+			metrics.Point{Equity: grossEquity, Held: math.Abs(grossHeld), Traded: grossTraded})
 	}
 	return others[:n]
 }

@@ -39,14 +39,29 @@ func (p *greedyPolicies) decide(block *decisionBlock) {
 // drawnPolicies compares one row of uniform numbers with several chances.
 type drawnPolicies struct {
 	uniforms *rng.UniformRow
-	policies []*drawPolicy
-	indexes  []int32
+	bits     *rng.Bernoullis
+	// first is the row of the first draw. indexes and words have an entry for each chance.
+	first   int
+	indexes []int32
+	words   []uint64
+}
+
+func (p *drawnPolicies) add(index int32, chance float64) {
+	p.bits.Add(chance)
+	p.indexes = append(p.indexes, index)
+	p.words = append(p.words, 0)
 }
 
 func (p *drawnPolicies) decide(block *decisionBlock) {
 	for w := range block.eachWord {
-		for k, policy := range p.policies {
-			w.shorts[p.indexes[k]], _ = policy.Decide(w.row, w.count)
+		early := max(p.first-w.row, 0)
+		if early < w.count && len(p.indexes) > 0 {
+			p.bits.Bits(w.row+early-p.first, w.count-early, p.words)
+		} else {
+			clear(p.words)
+		}
+		for k, word := range p.words[:len(p.indexes)] {
+			w.shorts[p.indexes[k]] = word << (uint(early) % 64)
 		}
 	}
 }

@@ -35,6 +35,17 @@ func stepAVX2(pairs []accountPair, words []uint64, reversals []int, firsts, seco
 //go:noescape
 func boundsAVX2(these, those []float64) (low, high float64)
 
+//go:noescape
+func skipPassingAVX2(pairs []accountPair, below, above float64) int
+
+// skipPassing returns how many pairs, from the first, are sure to pass.
+func (b solvencyBound) skipPassing(pairs []accountPair) int {
+	if vector.HasAVX2 {
+		return skipPassingAVX2(pairs, b.below, b.above)
+	}
+	return 0
+}
+
 func distinct(list, words []uint64, shift uint) []uint64 {
 	if vector.HasAVX512 && len(words) > fewWords {
 		return list[:distinctAVX512(list, words, shift)]

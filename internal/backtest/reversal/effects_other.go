@@ -22,3 +22,5 @@ func step(pairs []accountPair, words []uint64, reversals []int, firsts, seconds 
 
 // priceRange returns the lowest and the highest of two equally long lists of prices.
 func priceRange(these, those []float64) (low, high float64) { return boundsPortable(these, those) }
+
+func (solvencyBound) skipPassing([]accountPair) int { return 0 }

@@ -46,7 +46,7 @@ func (b solvencyBound) passes(p *portfolio.Position) bool {
 
 // failures appends the number of each pair that does not pass.
 func (b solvencyBound) failures(list []int, pairs []accountPair) []int {
-	for i := range pairs {
+	for i := b.skipPassing(pairs); i < len(pairs); i++ {
 		positions := &pairs[i].positions
 		if !b.passes(&positions[portfolio.Net]) || !b.passes(&positions[portfolio.Gross]) {
 			list = append(list, i)

@@ -107,17 +107,14 @@ func share[Key comparable](s *policySet, known map[Key]int32, key Key, add func(
 }
 
 func (s *policySet) explorer(e exploration) int32 {
-	return share(s, s.explorers, e, func(index int32) {
-		group := s.exploringBy(e.draws)
-		group.policies = append(group.policies, s.newExplorer(e))
-		group.indexes = append(group.indexes, index)
-	})
+	return share(s, s.explorers, e, func(index int32) { s.exploringBy(e.draws).add(index, e.epsilon) })
 }
 
 func (s *policySet) exploringBy(d draws) *drawnPolicies {
 	if s.exploring[d] == nil {
 		key, _ := s.setup.Draws(d.seed)
-		s.exploring[d] = &drawnPolicies{uniforms: rng.NewUniformRow(key)}
+		row := rng.NewUniformRow(key)
+		s.exploring[d] = &drawnPolicies{uniforms: row, bits: rng.NewBernoullis(row), first: d.first}
 		s.deciders = append(s.deciders, s.exploring[d])
 	}
 	return s.exploring[d]

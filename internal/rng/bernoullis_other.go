@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package rng
+
+func compareInVectors(_, _ []uint64, _ *[leading]uint64, _ [][leading][chancesInVector]uint64) bool {
+	return false
+}
