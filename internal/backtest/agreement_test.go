@@ -79,7 +79,7 @@ func TestPlannersAreFilledAsInAPlainReplay(t *testing.T) {
 		data, s := newDice(seed).trial(settings.Technical, agents[1+seed%3])
 		s.Positions = 3 // the replay knows sides alone
 		actions := map[int]qlearn.Action{}
-		r := Run{Settings: s, Curves: true, Recorder: Recorder{Decision: func(d Decision) { actions[d.At.Row] = d.Action }}}
+		r := Run{Settings: s, Curves: true, Recorder: Recorder{Decision: func(d *Decision) { actions[d.At.Row] = d.Action }}}
 		requirePlain(t, seed, r, runOne(t, data, r), func(rate, borrowBps float64) *plainAccount {
 			return plainTechnical(data.Series[0], &r, actions, rate, borrowBps)
 		})

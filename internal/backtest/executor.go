@@ -20,7 +20,8 @@ type Executor struct {
 	isFlatRate bool
 	// charges and onTrade are nil for an account on paper, which also has no gross side.
 	charges *Charges
-	onTrade func(Trade)
+	onTrade func(*Trade)
+	trade   Trade
 
 	// holdings, prices and each account's Shares are in step. places has each symbol's index in them, plus one.
 	holdings []holding

@@ -117,7 +117,9 @@ func (x *Executor) fillNet(i int, at Moment, known int, shares, target float64) 
 		x.charges.participation.add(change, &h.money.Amounts[h.row], h.money.Unit(h.closes[h.row]))
 	}
 	if x.onTrade != nil {
-		trade := portfolio.Trade{Shares: shares - before, Price: x.prices[i], Cost: paid, Position: shares}
-		x.onTrade(Trade{at, x.market.Series[h.symbol].Symbol, trade})
+		x.trade.At = at
+		x.trade.Symbol = x.market.Series[h.symbol].Symbol
+		x.trade.Trade = portfolio.Trade{Shares: shares - before, Price: x.prices[i], Cost: paid, Position: shares}
+		x.onTrade(&x.trade)
 	}
 }

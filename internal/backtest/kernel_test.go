@@ -119,7 +119,7 @@ func TestFastPathsOfManySymbolsChangeNoDigit(t *testing.T) {
 		for i, fast := range runAll(t, m, runs...) {
 			run, plain := runs[i], Result{}
 			run.Detail = true
-			run.Recorder.Trade = func(backtest.Trade) {}
+			run.Recorder.Trade = func(*backtest.Trade) {}
 			require.NoError(t, backtest.TradeEach(t.Context(), m, []backtest.Job{{Run: &run, Result: &plain}}))
 			for _, pair := range [][2]Account{{plain.Net, fast.Net}, {plain.Gross, fast.Gross}} {
 				spell := func(a Account) string {

@@ -155,18 +155,23 @@ func (a *Agent) Save() (Learner, error) {
 }
 
 // Q returns the values of Long, Short and Flat, with NaN for one that the learner lacks.
-func (a *Agent) Q(seen *qlearn.Observation, held float64) [3]float64 {
+func (a *Agent) Q(seen *qlearn.Observation, held float64) (q [3]float64) {
+	a.SetQ(&q, seen, held)
+	return q
+}
+
+// SetQ is Q for a place that is written at every bar, which a copy would slow.
+func (a *Agent) SetQ(q *[3]float64, seen *qlearn.Observation, held float64) {
 	positions := a.Positions()
 	values := slices.Grow(a.values[:0], len(positions))[:len(positions)]
 	a.values = values
 	a.Values(seen, held, values)
-	q := NoValues
+	*q = NoValues
 	for i, position := range positions {
 		if position == 0 || math.Abs(position) == 1 {
 			q[qlearn.ActionOf(position)] = values[i]
 		}
 	}
-	return q
 }
 
 // savedLearner returns nil for a symbol that a supervised model has not met, which then starts blank.

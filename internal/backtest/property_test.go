@@ -28,8 +28,8 @@ type journal struct {
 
 func (j *journal) recorder() Recorder {
 	return Recorder{
-		Decision: func(d Decision) { j.decisions = append(j.decisions, d) },
-		Trade:    func(t Trade) { j.trades = append(j.trades, t) },
+		Decision: func(d *Decision) { j.decisions = append(j.decisions, *d) },
+		Trade:    func(t *Trade) { j.trades = append(j.trades, *t) },
 		Position: func(p Position) { j.positions = append(j.positions, p) },
 	}
 }

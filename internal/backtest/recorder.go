@@ -10,8 +10,9 @@ import (
 
 // Recorder is told what a run decides and what its net account does. Any of its functions may be nil.
 type Recorder struct {
-	Decision func(Decision)
-	Trade    func(Trade)
+	// A Decision and a Trade are good until the function returns.
+	Decision func(*Decision)
+	Trade    func(*Trade)
 	// Position is told of each holding at each day's end.
 	Position func(Position)
 }

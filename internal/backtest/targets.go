@@ -128,7 +128,8 @@ func (r *Run) ShareOfEquity(weight, price float64) float64 {
 
 // orderLog reports the orders of a strategy that has no agent as its decisions, and keeps those that stand.
 type orderLog struct {
-	record   func(Decision)
+	record   func(*Decision)
+	decision Decision
 	standing []Target
 	result   *Result
 	// cleared has the symbols that were wanted before the whole portfolio that began at the step clearedAt.
@@ -150,10 +151,11 @@ func (l *orderLog) add(view *View, step, symbol int, weight float64) {
 	l.standing[symbol] = target
 	l.result.Decided = view.Date()
 	if l.record != nil {
-		l.record(Decision{
+		l.decision = Decision{
 			At: target.At, Symbol: series.Symbol, Q: NoValues,
 			Action: action, Position: float64(action.Side()), Target: target.Weight, ForwardReturn: math.NaN(),
-		})
+		}
+		l.record(&l.decision)
 	}
 }
 

@@ -1,6 +1,7 @@
 package market
 
 import (
+	"math"
 	"slices"
 	"sort"
 	"time"
@@ -116,6 +117,18 @@ func (c *Clock) offset(instant int64) int32 {
 	if len(c.Offsets) == 0 {
 		return 0
 	}
-	after := sort.Search(len(c.Offsets), func(i int) bool { return c.Offsets[i].From > instant })
-	return c.Offsets[max(after-1, 0)].Seconds
+	return c.Offsets[max(c.offsetsBy(instant)-1, 0)].Seconds
+}
+
+// offsetsBy counts the offsets that have begun by an instant.
+func (c *Clock) offsetsBy(instant int64) int {
+	return sort.Search(len(c.Offsets), func(i int) bool { return c.Offsets[i].From > instant })
+}
+
+// NextOffset returns when the first offset after an instant begins, or the greatest of times if none does.
+func (c *Clock) NextOffset(instant int64) int64 {
+	if next := c.offsetsBy(instant); next < len(c.Offsets) {
+		return c.Offsets[next].From
+	}
+	return math.MaxInt64
 }

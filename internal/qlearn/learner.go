@@ -1,6 +1,9 @@
 package qlearn
 
-import "qtrade/internal/rng"
+import (
+	"qtrade/internal/rng"
+	"qtrade/internal/vector"
+)
 
 // Action is an index into a learner's Positions.
 type Action uint8
@@ -14,13 +17,8 @@ const (
 
 // ActionOf returns Long, Short or Flat, by the sign of a position.
 func ActionOf(position float64) Action {
-	switch {
-	case position > 0:
-		return Long
-	case position < 0:
-		return Short
-	}
-	return Flat
+	// A table, since a branch on the side could not be predicted.
+	return [...]Action{Flat, Long, Short, Flat}[vector.OneIf(position > 0)+2*vector.OneIf(position < 0)]
 }
 
 // Side returns +1 for Long, -1 for Short and 0 for Flat.

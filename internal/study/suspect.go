@@ -102,9 +102,9 @@ func (s *Study) followTrades(ctx context.Context, run backtest.Run, suspects []*
 		h.ahead = append(h.ahead, bar)
 		holdings[bar.series.Symbol] = h
 	}
-	run.Recorder.Trade = func(t backtest.Trade) {
+	run.Recorder.Trade = func(t *backtest.Trade) {
 		if h := holdings[t.Symbol]; h != nil {
-			h.trade(t)
+			h.trade(*t)
 		}
 	}
 	run.Curves = true

@@ -2,9 +2,8 @@ package table
 
 import (
 	"bytes"
-	"errors"
-	"runtime"
-	"runtime/debug"
+
+	"qtrade/internal/table/source"
 )
 
 // blockSize is how much text a worker takes at once. No line can be longer.
@@ -35,7 +34,7 @@ func (r *textReader) take(s *scanner) block {
 	f := r.file
 	b := block{before: r.last, after: make(chan extent, 1)}
 	r.last = b.after
-	b.err = guardMapping(func() (err error) {
+	b.err = source.GuardMapping(func() (err error) {
 		b.text, err = r.cut(s)
 		return err
 	})
@@ -102,22 +101,4 @@ func outsideQuotes(lines []byte) int {
 		end = start
 	}
 	return len(lines)
-}
-
-// guardMapping turns the fault of touching a mapped file that has since shrunk into an error.
-func guardMapping(touch func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case interface {
-			runtime.Error
-			Addr() uintptr
-		}:
-			err = errors.New("the file changed while it was being read")
-		default:
-			panic(cause)
-		}
-	}()
-	return touch()
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"qtrade/internal/parallel"
+	"qtrade/internal/table/source"
 )
 
 // maxParquet bounds a Parquet file that is piped, compressed or hashed, and so must be mapped or held in memory whole.
@@ -34,7 +35,7 @@ func (f *File) guardParquet(use func() error) (err error) {
 			err = f.Errorf(0, "the Parquet file is damaged or cut off: %w", err)
 		}
 	}()
-	return guardMapping(use)
+	return source.GuardMapping(use)
 }
 
 // openParquet gives the file a Head of text, so that its layout is found as any other's is.

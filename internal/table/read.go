@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"qtrade/internal/table/source"
 	"qtrade/internal/table/timestamp"
 )
 
@@ -87,7 +88,7 @@ func (f *File) Read(ctx context.Context, plan *Plan, workers int) (*Frame, error
 func (r *textReader) parse(s *scanner, b block) {
 	lines := 0
 	if b.err == nil {
-		b.err = guardMapping(func() error {
+		b.err = source.GuardMapping(func() error {
 			lines = bytes.Count(b.text, newline)
 			return nil
 		})
@@ -104,7 +105,7 @@ func (r *textReader) parse(s *scanner, b block) {
 	if b.err == nil {
 		r.growing.RLock()
 		r.frame.prefault(r.plan, before.rows, after.rows)
-		b.err = guardMapping(func() error {
+		b.err = source.GuardMapping(func() error {
 			s.scan(b.text, before.rows)
 			return nil
 		})

@@ -42,7 +42,8 @@ type symbolAgent struct {
 	night     *nightlyClose
 	flatUntil int
 	// record, if not nil, is told of each decision.
-	record func(backtest.Decision)
+	record   func(*backtest.Decision)
+	decision backtest.Decision
 
 	positions []float64
 	learns    bool
@@ -287,14 +288,19 @@ func (a *symbolAgent) loadBlock(first int) {
 	}
 }
 
+// report fills the decision in where it lies, which is much quicker than copying it there.
 func (a *symbolAgent) report(row int, now *step, explored bool) {
-	position := a.positions[now.action]
-	a.record(backtest.Decision{
-		At: backtest.Moment{Clock: &a.series.Clock, Row: row}, Symbol: a.series.Symbol,
-		State: now.seen.State, Q: a.Q(&now.seen, a.held),
-		Action: qlearn.ActionOf(position), Position: position, Target: position,
-		Explored: explored, ForwardReturn: now.forwardReturn,
-	})
+	d, position := &a.decision, a.positions[now.action]
+	a.SetQ(&d.Q, &now.seen, a.held)
+	d.At = backtest.Moment{Clock: &a.series.Clock, Row: row}
+	d.Symbol = a.series.Symbol
+	d.State = now.seen.State
+	d.Action = qlearn.ActionOf(position)
+	d.Position = position
+	d.Target = position
+	d.Explored = explored
+	d.ForwardReturn = now.forwardReturn
+	a.record(d)
 }
 
 // target returns the last decision, given the share of equity that it comes to.

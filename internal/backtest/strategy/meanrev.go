@@ -101,7 +101,7 @@ func (s *meanRev) record(number int, decisions []backtest.Decision) {
 	}
 	for i, weight := range s.weigh(number, false) {
 		decisions[i].Target = s.run.Limits().Apply(weight)
-		s.run.Recorder.Decision(decisions[i])
+		s.run.Recorder.Decision(&decisions[i])
 	}
 }
 

@@ -206,7 +206,7 @@ func (s *multiAgent) recordDecisions() error {
 			return err
 		}
 		share, shares := 0.0, s.agents[symbol].shares
-		agent.record = func(d backtest.Decision) {
+		agent.record = func(d *backtest.Decision) {
 			for ; len(shares) > 0 && int(shares[0].Step) <= d.At.Row; shares = shares[1:] {
 				share = shares[0].Weight
 			}

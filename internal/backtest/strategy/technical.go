@@ -66,7 +66,7 @@ func (t *technical) shareOfEquity(position float64, row int) float64 {
 	return t.agent.run.ShareOfEquity(t.size(position, row), t.agent.series.Close[row])
 }
 
-func (t *technical) record(d backtest.Decision) {
+func (t *technical) record(d *backtest.Decision) {
 	d.Target = t.shareOfEquity(d.Position, d.At.Row)
 	t.agent.run.Recorder.Decision(d)
 }

@@ -1,6 +1,7 @@
 package csvfile
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
 	"strconv"
@@ -43,56 +44,69 @@ func appendFraction(text []byte, fraction uint32, places int) []byte {
 
 // Stamper writes what Clock.AppendStamp does. Within a day, it changes only the time in the stamp before.
 type Stamper struct {
-	// stamp holds length bytes, for a whole second of the day that starts at midnight.
+	// stamp holds length bytes, for a whole second of the day that starts at the instant midnight.
 	stamp            [32]byte
 	length           int
 	midnight, offset int64
-	zoned, datesOnly bool
+	// It serves the instants of one clock from one up to another, between which that keeps its offset.
+	clock       *market.Clock
+	from, until int64
 }
 
 // Append appends the stamp of row i.
 func (s *Stamper) Append(text []byte, clock *market.Clock, i int) []byte {
-	wall := clock.Time[i]
-	zoned := len(clock.Offsets) > 0
-	if zoned {
-		wall = clock.Wall(i)
-	}
-	offset := wall - clock.Time[i]
-	isSameForm := s.length > 0 && offset == s.offset && zoned == s.zoned && clock.DatesOnly == s.datesOnly
-	if !isSameForm || uint64(wall-s.midnight) >= uint64(market.Day) {
-		*s = Stamper{midnight: market.DateOf(wall).Start(), offset: offset, zoned: zoned, datesOnly: clock.DatesOnly}
-		s.setStamp(clock, i, uint32((wall-s.midnight)%int64(time.Second)))
+	instant := clock.Time[i]
+	if clock != s.clock || instant < s.from || instant >= s.until {
+		s.moveTo(clock, i)
 	}
 	start := len(text)
-	text = slices.Grow(text, len(s.stamp))
-	out := (*[len(s.stamp)]byte)(text[start:cap(text)])
-	*out = s.stamp
-	if s.datesOnly {
+	text = slices.Grow(text, len(s.stamp))[:start+len(s.stamp)]
+	*(*[len(s.stamp)]byte)(text[start:]) = s.stamp
+	if clock.DatesOnly {
 		return text[:start+s.length]
 	}
-	sinceMidnight := uint64(wall - s.midnight)
+	sinceMidnight := uint64(instant - s.midnight)
 	seconds := uint32(sinceMidnight / uint64(time.Second))
-	putTwoDigits(out[len("2006-01-02T"):], seconds/3600)
-	putTwoDigits(out[len("2006-01-02T15:"):], seconds/60%60)
-	putTwoDigits(out[len("2006-01-02T15:04:"):], seconds%60)
-	if nanoseconds := uint32(sinceMidnight % uint64(time.Second)); nanoseconds != 0 {
+	binary.LittleEndian.PutUint64(text[start+len("2006-01-02T"):], timeOfDay(seconds))
+	if nanoseconds := uint32(sinceMidnight - uint64(seconds)*uint64(time.Second)); nanoseconds != 0 {
 		text = appendFraction(text[:start+len(time.DateTime)], nanoseconds, 9)
 		return append(text, s.stamp[len(time.DateTime):s.length]...)
 	}
 	return text[:start+s.length]
 }
 
+// moveTo makes the stamp serve row i.
+func (s *Stamper) moveTo(clock *market.Clock, i int) {
+	instant, wall := clock.Time[i], clock.Wall(i)
+	midnight := instant - (wall - market.DateOf(wall).Start())
+	isSame := s.clock != nil && midnight == s.midnight && wall-instant == s.offset &&
+		clock.DatesOnly == s.clock.DatesOnly && (len(clock.Offsets) == 0) == (len(s.clock.Offsets) == 0)
+	s.clock = clock
+	s.midnight = midnight
+	s.offset = wall - instant
+	s.from = instant
+	s.until = min(midnight+market.Day, clock.NextOffset(instant))
+	if !isSame {
+		s.setStamp(clock, i, uint32((instant-midnight)%int64(time.Second)))
+	}
+}
+
 // setStamp keeps the stamp of row i, less its fraction of a second.
 func (s *Stamper) setStamp(clock *market.Clock, i int, nanoseconds uint32) {
 	whole := clock.AppendStamp(make([]byte, 0, 64), i)
-	if !s.datesOnly {
+	if !clock.DatesOnly {
 		fraction := appendFraction(make([]byte, 0, 10), nanoseconds, 9)
 		whole = slices.Delete(whole, len(time.DateTime), len(time.DateTime)+len(fraction))
 	}
 	s.length = copy(s.stamp[:], whole)
 }
 
-func putTwoDigits(out []byte, n uint32) {
-	out[0] = '0' + byte(n/10)
-	out[1] = '0' + byte(n%10)
+// timeOfDay returns the eight bytes of a time such as 15:04:05, with the first lowest.
+func timeOfDay(seconds uint32) uint64 {
+	minutes, hours := seconds/60, seconds/3600
+	// The three numbers lie where their first digits go, and are parted into tens and ones together.
+	parts := uint64(hours) | uint64(minutes-60*hours)<<24 | uint64(seconds-60*minutes)<<48
+	tens := parts * 103 >> 10 & 0x000f00000f00000f
+	const zeros = 0x30303a30303a3030 // 00:00:00
+	return zeros | tens | (parts-10*tens)<<8
 }

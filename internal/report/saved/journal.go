@@ -18,7 +18,7 @@ import (
 
 // journal writes what a run on bars does, as it does it.
 type journal struct {
-	decisions *log[backtest.Decision]
+	decisions *log[decisionRow]
 	trades    *log[backtest.Trade]
 	positions *log[backtest.Position]
 	// records has, for each learner, its record in each state. Only multiagent has more than one.
@@ -68,8 +68,6 @@ func (l *line) moment(at backtest.Moment) {
 	l.text = append(l.stamps.Append(l.text, at.Clock, at.Row), ',')
 }
 
-func reward(d *backtest.Decision) float64 { return d.Position * d.ForwardReturn }
-
 // These have the fields action and explored together. Copying words of unequal length one by one is slower.
 var greedyFields, exploredFields = actionFields(",false,"), actionFields(",true,")
 
@@ -80,20 +78,20 @@ func actionFields(rest string) (fields [3]string) {
 	return fields
 }
 
-var decisionFormat = rowFormat[backtest.Decision]{
+var decisionFormat = rowFormat[decisionRow]{
 	header: "timestamp,symbol,state,q_buy,q_sell,q_hold,action,explored,reward,target",
-	numbers: func(numbers []float64, d *backtest.Decision) []float64 {
-		return append(numbers, d.Q[0], d.Q[1], d.Q[2], reward(d), d.Target)
+	numbers: func(numbers []float64, d *decisionRow) []float64 {
+		return append(numbers, d.buy, d.sell, d.hold, d.reward, d.target)
 	},
-	write: func(l *line, d *backtest.Decision) {
-		l.moment(d.At)
-		l.symbol(d.Symbol)
-		l.whole(d.State)
-		l.numbers(len(d.Q))
-		if d.Explored {
-			l.text = append(l.text, exploredFields[d.Action]...)
+	write: func(l *line, d *decisionRow) {
+		l.moment(d.at)
+		l.symbol(d.symbol)
+		l.whole(int(d.state))
+		l.numbers(3)
+		if d.explored {
+			l.text = append(l.text, exploredFields[d.action]...)
 		} else {
-			l.text = append(l.text, greedyFields[d.Action]...)
+			l.text = append(l.text, greedyFields[d.action]...)
 		}
 		l.numbers(2)
 	},
@@ -123,17 +121,46 @@ var positionFormat = rowFormat[backtest.Position]{
 	},
 }
 
-// recorder passes the rows on by pointer, since each call by value would copy them once more.
 func (j *journal) recorder() backtest.Recorder {
 	return backtest.Recorder{
-		Decision: func(d backtest.Decision) { j.decide(&d) },
-		Trade:    func(t backtest.Trade) { j.trades.add(&t) },
-		Position: func(p backtest.Position) { j.positions.add(&p) },
+		Decision: j.decide,
+		Trade:    j.trade,
+		Position: func(p backtest.Position) { *j.positions.add() = p },
 	}
 }
 
+func (j *journal) trade(t *backtest.Trade) {
+	row := j.trades.add()
+	row.At = t.At
+	row.Symbol = t.Symbol
+	row.Shares, row.Price, row.Cost, row.Position = t.Shares, t.Price, t.Cost, t.Position
+}
+
+// decisionRow is what is written of a decision.
+type decisionRow struct {
+	at       backtest.Moment
+	symbol   string
+	state    int32
+	action   qlearn.Action
+	explored bool
+
+	buy, sell, hold, reward, target float64
+}
+
 func (j *journal) decide(d *backtest.Decision) {
-	j.decisions.add(d)
+	earned := float64(d.Position * d.ForwardReturn)
+	row := j.decisions.add()
+	row.at = d.At
+	row.symbol = d.Symbol
+	row.state, row.action, row.explored = int32(d.State), d.Action, d.Explored
+	row.buy, row.sell, row.hold = d.Q[qlearn.Long], d.Q[qlearn.Short], d.Q[qlearn.Flat]
+	row.reward = earned
+	row.target = d.Target
+	j.count(d, earned)
+}
+
+// count adds a decision to its state's record.
+func (j *journal) count(d *backtest.Decision, earned float64) {
 	if j.perSymbol && d.Symbol != j.learner {
 		j.learner = d.Symbol
 		j.current = j.records[j.learner]
@@ -147,7 +174,7 @@ func (j *journal) decide(d *backtest.Decision) {
 	// A table, since a branch on the side could not be predicted.
 	r.Buys += [3]int{qlearn.Long: 1}[d.Action]
 	r.Sells += [3]int{qlearn.Short: 1}[d.Action]
-	if earned := reward(d); !math.IsNaN(earned) {
+	if !math.IsNaN(earned) {
 		r.Profit += metrics.Figure(earned)
 	}
 }

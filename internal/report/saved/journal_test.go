@@ -1,6 +1,7 @@
 package saved
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -16,17 +17,17 @@ func BenchmarkDecisionRows(b *testing.B) {
 	random := rand.New(rand.NewPCG(1, 2))
 	clock := &market.Clock{Offsets: []market.Offset{{}}}
 	// There are more than a processor could learn the branches of.
-	decisions := make([]backtest.Decision, 16*blockRows)
+	decisions := make([]decisionRow, 16*blockRows)
 	for i := range decisions {
 		clock.Time = append(clock.Time, int64(i)*int64(time.Minute))
 		q, side := 1e-4*random.NormFloat64(), float64(2*random.IntN(2)-1)
-		decisions[i] = backtest.Decision{
-			At: backtest.Moment{Clock: clock, Row: i}, Symbol: "JNJ", State: random.IntN(729), Q: backtest.NoValues,
-			Action: qlearn.ActionOf(side), Position: side, Target: side, ForwardReturn: 3e-4 * random.NormFloat64(),
+		decisions[i] = decisionRow{
+			at: backtest.Moment{Clock: clock, Row: i}, symbol: "JNJ", state: random.Int32N(729),
+			action: qlearn.ActionOf(side), buy: q, sell: -q, hold: math.NaN(),
+			reward: 3e-4 * random.NormFloat64(), target: side,
 		}
-		decisions[i].Q[qlearn.Long], decisions[i].Q[qlearn.Short] = q, -q
 	}
-	var part block[backtest.Decision]
+	var part block[decisionRow]
 	for b.Loop() {
 		for part.rows = range slices.Chunk(decisions, blockRows) {
 			part.text = part.text[:0]

@@ -72,20 +72,18 @@ func isPlain(text string) bool {
 // numbers writes the next few of the numerals.
 func (l *line) numbers(count int) {
 	end := len(l.text)
-	text := slices.Grow(l.text, count*(room+2))
+	text := slices.Grow(l.text, count*(room+1))
 	text = text[:cap(text)]
-	for i := l.next; i < l.next+count; i++ {
-		n := &l.numerals[i]
+	numerals := l.numerals[l.next:][:count]
+	for i := range numerals {
+		n := &numerals[i]
 		// A minus is always written, and then kept or overwritten: a branch on the sign could not be predicted.
-		text[end] = '-'
-		end += int(n.minus)
-		if n.repeats {
-			n = &l.numerals[i-1]
-		}
-		*(*[room]byte)(text[end:]) = n.text
-		end += int(n.length)
-		text[end] = ','
-		end++
+		out := (*[room + 1]byte)(text[end:])
+		out[0] = '-'
+		minus := n.minus % 2
+		*(*[16]byte)(out[minus:]) = [16]byte(n.text[:])
+		*(*[16]byte)(out[minus+room-16:]) = [16]byte(n.text[room-16:])
+		end += int(minus) + int(n.length)
 	}
 	l.next += count
 	l.text = text[:end]

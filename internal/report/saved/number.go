@@ -49,17 +49,16 @@ var gaps = sync.OnceValue(func() *gapTable {
 })
 
 // numeral is a number as text. Being of one size, it is copied without a branch on its length.
+// The vector code relies on this layout.
 type numeral struct {
-	// text has the digits, with no sign. It is longer than any, since putDecimal may write past their end.
+	// text has the digits, with no sign, and a comma. It is longer than any, since putDecimal may write past their end.
 	text   [room]byte
 	length uint8
 	// minus is 1 for a negative number, and otherwise 0.
 	minus uint8
-	// repeats says that the digits are those of the numeral before, as the Q of selling often are those of buying.
-	repeats bool
 }
 
-const room = 29
+const room = 30
 
 // decimal is 17 digits, padded with zeros at the end, and the power of ten of the first.
 type decimal struct {
@@ -74,29 +73,37 @@ type decimal struct {
 type speller struct {
 	numerals []numeral
 	decimals []decimal
+	// repeats lists the numerals that have the digits of the one before, as the Q of selling often has those of buying.
+	repeats []int32
 }
 
 // spell sets a numeral for each number.
 func (s *speller) spell(numbers []float64) {
+	s.numerals = slices.Grow(s.numerals[:0], len(numbers))[:len(numbers)]
+	done := spellInVectors(s.numerals, numbers)
+	s.spellPortably(s.numerals[done:], numbers[done:])
+}
+
+func (s *speller) spellPortably(numerals []numeral, numbers []float64) {
 	const smallestNormal, largest = 0x1p-1022, 1e15
 	table := gaps()
-	numerals := slices.Grow(s.numerals[:0], len(numbers))[:len(numbers)]
-	decimals := s.decimals[:0]
+	decimals, repeats := s.decimals[:0], s.repeats[:0]
 	previous := math.NaN()
 	for i, x := range numbers {
 		n := &numerals[i]
 		size := math.Abs(x)
 		n.minus = uint8(math.Float64bits(x) >> 63)
-		n.repeats = size == previous
+		isRepeat := size == previous
 		previous = math.NaN()
 		switch {
-		case n.repeats:
+		case isRepeat:
+			repeats = append(repeats, int32(i))
 		case size == 1: // the usual target
 			n.text[0] = '1'
-			n.length = 1
+			n.end(1)
 		case math.IsNaN(x):
 			n.minus = 0
-			n.length = 0
+			n.end(0)
 		case size < smallestNormal || size >= largest || float64(int64(size)) == size:
 			n.set(x)
 		default:
@@ -111,22 +118,33 @@ func (s *speller) spell(numbers []float64) {
 	quartets := fourDigits()
 	for _, d := range decimals {
 		n := &numerals[d.numeral]
-		n.length = uint8(quartets.putDecimal(&n.text, d.digits, int(d.exponent)))
+		n.end(quartets.putDecimal(&n.text, d.digits, int(d.exponent)))
 	}
-	s.numerals = numerals
+	for _, i := range repeats {
+		numerals[i].text = numerals[i-1].text
+		numerals[i].length = numerals[i-1].length
+	}
 	s.decimals = decimals
+	s.repeats = repeats
+}
+
+// end puts the comma after so many bytes.
+func (n *numeral) end(length int) {
+	n.text[length] = ','
+	n.length = uint8(length + 1)
 }
 
 // set writes any number, the slow way.
 func (n *numeral) set(x float64) {
 	size := math.Abs(x)
 	if size < 1e15 && float64(int64(size)) == size {
-		n.length = uint8(len(strconv.AppendInt(n.text[:0], int64(size), 10)))
+		n.end(len(strconv.AppendInt(n.text[:0], int64(size), 10)))
 	} else {
-		n.length = uint8(len(metrics.Figure(size).Append(n.text[:0])))
+		n.end(len(metrics.Figure(size).Append(n.text[:0])))
 	}
-	if size == 0 || n.length == 0 {
-		n.minus = 0
+	n.minus = 0
+	if x < 0 && n.text[0] != ',' {
+		n.minus = 1
 	}
 }
 

@@ -3,6 +3,7 @@ package saved
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -17,6 +18,8 @@ func TestNumbersAreWrittenAsAFigureWritesThem(t *testing.T) {
 		var want []byte
 		l.text = l.text[:0]
 		numbers := []float64{x, -x, math.Nextafter(x, 0), -math.Nextafter(x, math.Inf(1)), x, x, -x}
+		// The first eight fill a vector, and the rest are left to the portable code.
+		numbers = slices.Concat(numbers, []float64{3 * x}, numbers)
 		l.prepare(numbers)
 		l.numbers(len(numbers))
 		for _, near := range numbers {
@@ -26,7 +29,7 @@ func TestNumbersAreWrittenAsAFigureWritesThem(t *testing.T) {
 			require.Equal(t, string(want), string(l.text))
 		}
 	}
-	for _, x := range []float64{0, 1, math.NaN(), math.Inf(1), math.MaxFloat64} {
+	for _, x := range []float64{0, 1, math.NaN(), math.Inf(1), math.MaxFloat64, 1e-300, 1e15} {
 		check(x)
 	}
 	for exponent := -1075; exponent < 60; exponent++ {

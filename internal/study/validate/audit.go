@@ -143,7 +143,7 @@ func (a auditor) record(ctx context.Context, m *backtest.Market, run backtest.Ru
 	symbolKey := rng.Key(0)
 	run.Curves = true
 	run.Tables = true
-	run.Recorder.Decision = func(d backtest.Decision) {
+	run.Recorder.Decision = func(d *backtest.Decision) {
 		if d.Symbol != symbol {
 			symbol = d.Symbol
 			symbolKey = rng.Key(0).Named(symbol)

@@ -26,7 +26,7 @@ type trading = func(*backtest.Market, context.Context, []backtest.Run) ([]backte
 func deciding(sells func(s *market.Series, row int) bool) trading {
 	return func(m *backtest.Market, ctx context.Context, runs []backtest.Run) ([]backtest.Result, error) {
 		if record := runs[0].Recorder.Decision; record != nil {
-			runs[0].Recorder.Decision = func(d backtest.Decision) {
+			runs[0].Recorder.Decision = func(d *backtest.Decision) {
 				s := m.Series[slices.IndexFunc(m.Series, func(s *market.Series) bool { return s.Symbol == d.Symbol })]
 				row, _ := slices.BinarySearch(s.Time, d.At.Clock.Time[d.At.Row])
 				if d.Action = qlearn.Long; sells(s, row) {

@@ -39,21 +39,33 @@ type Content struct {
 
 // meter counts, and may hash, an input's bytes as they are stored.
 type meter struct {
-	from   io.Reader
-	bytes  int64
-	hasher *xxh3.Hasher
+	from    io.Reader
+	bytes   int64
+	hasher  *xxh3.Hasher
+	hashing sync.WaitGroup
 }
 
 func (m *meter) Read(p []byte) (int, error) {
 	n, err := m.from.Read(p)
-	m.add(p[:n])
+	m.bytes += int64(n)
+	if m.hasher != nil {
+		_, _ = m.hasher.Write(p[:n]) // a hash cannot fail
+	}
 	return n, err
 }
 
-func (m *meter) add(p []byte) {
-	m.bytes += int64(len(p))
+// takeWhole puts all of the bytes in place of those so far. It hashes them while the caller goes on.
+func (m *meter) takeWhole(all []byte) {
+	m.bytes = int64(len(all))
 	if m.hasher != nil {
-		_, _ = m.hasher.Write(p) // a hash cannot fail
+		m.hasher.Reset()
+		m.hashing.Go(func() {
+			// A file that has shrunk fails whoever reads it too.
+			_ = GuardMapping(func() error {
+				_, err := m.hasher.Write(all)
+				return err
+			})
+		})
 	}
 }
 
@@ -115,8 +127,11 @@ func (c *Content) openFile(path string) error {
 	}
 	// A file system that cannot map leaves the stream to do.
 	if mapped, err := mmap.Map(file, mmap.RDONLY, 0); err == nil {
-		c.onClose(func() { _ = mapped.Unmap() })
-		c.stored.add(mapped[min(c.stored.bytes, int64(len(mapped))):])
+		c.stored.takeWhole(mapped)
+		c.onClose(func() {
+			c.stored.hashing.Wait()
+			_ = mapped.Unmap()
+		})
 		c.Mapped = mapped
 		c.Stream = nil
 	}
@@ -199,6 +214,7 @@ func (c *Content) Progress() float64 {
 // Stored returns the size of the input as stored and its hash, if one was asked for, once it has all been read.
 // Those of a sheet are of its cells as text.
 func (c *Content) Stored() (size int64, hash string) {
+	c.stored.hashing.Wait()
 	if c.stored.hasher != nil {
 		hash = fmt.Sprintf("xxh3-128:%x", c.stored.hasher.Sum128().Bytes())
 	}

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package saved
+
+func spellInVectors([]numeral, []float64) int { return 0 }
