@@ -27,7 +27,7 @@ func Combine(dst, src []Vector, weights []float32, dstStride, srcStride int) {
 	}
 }
 
-// Correlate adds the sum over samples of a[i] x b[j] to sums[i*len(b) + j].
+// Correlate adds the sum over samples of a[i] x b[j] to sums[i*len(b) + j]. a must be finite.
 func Correlate(sums []Sum, a, b []Vector) {
 	if len(a) > 0 && len(b) > 0 {
 		use.correlate(sums[:len(a)*len(b)], a, b)
@@ -64,7 +64,11 @@ const sigmoidLimit = 9
 
 // SigmoidOf is 1/(1 + exp(-x)) to within 0.0002, by a Padé approximant.
 func SigmoidOf(x float32) float32 {
-	x = max(-sigmoidLimit, min(x, sigmoidLimit))
+	if x > sigmoidLimit {
+		x = sigmoidLimit
+	} else if x < -sigmoidLimit {
+		x = -sigmoidLimit
+	}
 	square := float32(x * x)
 	above := float32(float32(float32((square+1512)*square)+277200)*square) + 8648640
 	below := float32(float32(float32(float32(float32(112*square)+50400)*square)+3991680)*square) + 34594560
