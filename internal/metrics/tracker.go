@@ -86,8 +86,9 @@ func (t *Tracker) Add(benchmark float64) {
 func addPortably(groups []group, benchmark float64, present, begun bool) {
 	for i := range groups {
 		g := &groups[i]
-		for k, equity := range g.equity {
-			r := growth(g.last[k], equity)
+		for k, equity := range &g.equity {
+			last, traded := g.last[k], g.traded[k]
+			r := growth(last, equity)
 			loss := min(r, 0)
 			g.sum[k] += r
 			g.squares[k] += float64(r * r)
@@ -98,13 +99,16 @@ func addPortably(groups []group, benchmark float64, present, begun bool) {
 			if lower := g.lowest[k] < equity/g.peak[k]; !lower {
 				g.lowest[k] = equity / g.peak[k]
 			}
-			g.tradedSum[k] += g.traded[k]
-			g.held[k] = share(g.held[k], equity)
-			g.traded[k] = share(g.traded[k]+g.traded[k], g.last[k]+equity)
-			g.exposure[k] += g.held[k]
-			g.turnover[k] += g.traded[k]
+			exposure, turnover := share(g.held[k], equity), share(traded+traded, last+equity)
+			g.tradedSum[k] += traded
+			g.held[k] = exposure
+			g.traded[k] = turnover
+			g.exposure[k] += exposure
+			g.turnover[k] += turnover
 			if present && begun {
-				r = growth(g.joinedAt[k], equity)
+				if g.joinedAt[k] != last {
+					r = growth(g.joinedAt[k], equity)
+				}
 				g.ownSum[k] += r
 				g.ownSquares[k] += float64(r * r)
 				g.cross[k] += float64(r * benchmark)

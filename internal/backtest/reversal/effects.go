@@ -72,7 +72,7 @@ func (t *composer) apply(pairs []accountPair, words []uint64, reversals []int, p
 				tabulateOne(blocks, part, padded[first:], rate)
 			}
 		}
-		compose(effects, parts, blocks)
+		compose(effects, parts, blocks, rate)
 	}
 	step(pairs, words, reversals[:len(pairs)], t.halves[0], t.halves[1])
 }
@@ -159,11 +159,18 @@ func tabulateOnePortable(blocks []block, part uint64, prices []float64, rate flo
 }
 
 // composePortable gives each half of a word its effect.
-func composePortable(effects []effect, parts []uint64, blocks []block) {
+func composePortable(effects []effect, parts []uint64, blocks []block, rate float64) {
 	for i, part := range parts {
 		first, e := &blocks[0][part%patterns], &effects[i]
 		composeAccount(e, first, part, blocks, portfolio.Net)
-		composeAccount(e, first, part, blocks, portfolio.Gross)
+		if rate != 0 {
+			composeAccount(e, first, part, blocks, portfolio.Gross)
+			continue
+		}
+		// With nothing to pay, the accounts are alike.
+		for _, terms := range [...]*quad{&e.own, &e.other, &e.traded} {
+			terms[2], terms[3] = terms[0], terms[1]
+		}
 	}
 }
 

@@ -75,7 +75,7 @@ func tabulateOne(blocks []block, part uint64, prices []float64, rate float64) {
 	}
 }
 
-func compose(effects []effect, parts []uint64, blocks []block) {
+func compose(effects []effect, parts []uint64, blocks []block, rate float64) {
 	// The spares repeat a part, whose patterns are sure to be in the table.
 	effects = effects[:len(parts)+3]
 	parts = append(parts, parts[0], parts[0], parts[0])[:len(parts)]
@@ -85,7 +85,7 @@ func compose(effects []effect, parts []uint64, blocks []block) {
 	case vector.HasAVX2:
 		composeAVX2(effects, parts, blocks)
 	default:
-		composePortable(effects, parts, blocks)
+		composePortable(effects, parts, blocks, rate)
 	}
 }
 

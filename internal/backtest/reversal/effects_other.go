@@ -12,8 +12,8 @@ func tabulateOne(blocks []block, part uint64, prices []float64, rate float64) {
 	tabulateOnePortable(blocks, part, prices, rate)
 }
 
-func compose(effects []effect, parts []uint64, blocks []block) {
-	composePortable(effects, parts, blocks)
+func compose(effects []effect, parts []uint64, blocks []block, rate float64) {
+	composePortable(effects, parts, blocks, rate)
 }
 
 func step(pairs []accountPair, words []uint64, reversals []int, firsts, seconds []effect) {

@@ -81,7 +81,7 @@ func portably(pair []accountPair, word uint64, prices []float64, rate float64, w
 		} else {
 			tabulateOnePortable(blocks, part, padded[half*halfFills:], rate)
 		}
-		composePortable(halves[half:], []uint64{part}, blocks)
+		composePortable(halves[half:], []uint64{part}, blocks, rate)
 	}
 	stepPortable(pair, []uint64{word}, []int{0}, halves, halves[1:])
 }
@@ -89,7 +89,7 @@ func portably(pair []accountPair, word uint64, prices []float64, rate float64, w
 func TestAPairGetsTheSameBitsInAnyCompanyAndOnAnyProcessor(t *testing.T) {
 	random, shared := rand.New(rand.NewPCG(3, 4)), new(composer)
 	for range 200 {
-		rate := random.Float64() / 100
+		rate := max(random.Float64()-0.2, 0) / 100
 		pairs, words, prices := randomPairs(random, 1+random.IntN(20), 1+random.IntN(wordFills), rate)
 		alone, tabled, untabled := slices.Clone(pairs), slices.Clone(pairs), slices.Clone(pairs)
 		for i, word := range words {
