@@ -54,6 +54,22 @@ func (d *Data) FindAnyCase(symbol string) (number int, found bool) {
 	return d.Find(strings.ToLower(symbol))
 }
 
+// Finder is FindAnyCase for symbols that mostly come in the data's own order, as those of a portfolio do.
+type Finder struct {
+	*Data
+	next int
+}
+
+// Next returns the number of a symbol.
+func (f *Finder) Next(symbol string) (number int, found bool) {
+	number, found = f.next, true
+	if number >= len(f.Series) || f.Series[number].Symbol != symbol {
+		number, found = f.FindAnyCase(symbol)
+	}
+	f.next = number + 1
+	return number, found
+}
+
 func (m *Market) checkMembers() error {
 	var missing []string
 	priced := 0

@@ -81,9 +81,10 @@ func (x *Executor) placeAll(orders []Order) {
 	x.orders = append(x.orders, orders...)
 }
 
+// forgetTaken drops the orders that have been taken once they are most of the list, which bounds the moving of the rest.
 func (x *Executor) forgetTaken() {
-	if x.due == len(x.orders) {
-		x.orders = x.orders[:0]
+	if x.due > 0 && 2*x.due >= len(x.orders) {
+		x.orders = append(x.orders[:0], x.orders[x.due:]...)
 		x.due = 0
 	}
 }

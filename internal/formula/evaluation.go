@@ -2,6 +2,7 @@ package formula
 
 import (
 	"context"
+	"slices"
 
 	"qtrade/internal/market"
 	"qtrade/internal/parallel"
@@ -108,7 +109,7 @@ func (e *evaluation) run(formulas []*Formula, use func(i int, values Values) err
 		}
 		release(n.key)
 	}
-	e.discardSpare()
+	e.discardSpare(slices.ContainsFunc(formulas, func(f *Formula) bool { return len(f.Numbers) > 0 }))
 	return nil
 }
 
@@ -157,10 +158,15 @@ func (e *evaluation) overwrite(args ...*node) column {
 	return e.newColumn()
 }
 
-// discardSpare gives back large working columns while the caller goes on.
-func (e *evaluation) discardSpare() {
+// discardSpare gives back large working columns while the caller goes on. A formula with numbers of --set
+// may be one of a sweep, and leaves them to the next.
+func (e *evaluation) discardSpare(mayRepeat bool) {
 	for _, done := range e.spare {
-		if e.rows > 4*spanRows {
+		switch {
+		case e.rows <= 4*spanRows:
+		case mayRepeat:
+			table.Recycle(done.memory)
+		default:
 			go table.Discard(done.memory)
 		}
 	}

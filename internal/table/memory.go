@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"sync"
 	"unsafe"
 	"weak"
@@ -51,17 +52,18 @@ func Reuse[To, From int64 | float64](column []From) []To {
 	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(column))), len(column))
 }
 
-// recycled holds a column until it is wanted, or collected.
+// recycled holds the latest few columns until they are wanted, or collected.
 var recycled struct {
 	sync.Mutex
-	column weak.Pointer[[]float64]
+	columns []weak.Pointer[[]float64]
 }
 
-// Recycle offers a column that is done with to the next caller of Recycled.
+// Recycle offers a column that is done with to a later caller of Recycled.
 func Recycle(column []float64) {
+	const most = 16
 	recycled.Lock()
 	defer recycled.Unlock()
-	recycled.column = weak.Make(&column)
+	recycled.columns = append(recycled.columns[max(len(recycled.columns)+1-most, 0):], weak.Make(&column))
 }
 
 // Recycled returns a column with any contents, which costs less than a new one, or nil if none of
@@ -69,12 +71,13 @@ func Recycle(column []float64) {
 func Recycled(n int) []float64 {
 	recycled.Lock()
 	defer recycled.Unlock()
-	column := recycled.column.Value()
-	if column == nil || len(*column) < n || len(*column) > 2*n {
-		return nil
+	for i, held := range recycled.columns {
+		if column := held.Value(); column != nil && n <= len(*column) && len(*column) <= 2*n {
+			recycled.columns = slices.Delete(recycled.columns, i, i+1)
+			return (*column)[:n:n]
+		}
 	}
-	recycled.column = weak.Pointer[[]float64]{}
-	return (*column)[:n:n]
+	return nil
 }
 
 // Prefault brings in a column's pages with one call, which costs much less than a fault for each. Huge pages can

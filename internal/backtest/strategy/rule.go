@@ -55,8 +55,9 @@ func (w *givenWeights) Decide(past *backtest.View, out *backtest.Targets) error 
 			break
 		}
 		out.ClearAt(step)
+		symbols := backtest.Finder{Data: &w.market.Data}
 		for _, weight := range portfolio.Weights {
-			if symbol, found := w.market.FindAnyCase(weight.Symbol); found {
+			if symbol, found := symbols.Next(weight.Symbol); found {
 				out.SetAt(step, symbol, weight.Value)
 			}
 		}
@@ -76,8 +77,9 @@ func reviewRule(m *backtest.Market, s *settings.Settings) error {
 	}
 	var unpriced []string
 	for _, portfolio := range portfolios {
+		symbols := backtest.Finder{Data: &m.Data}
 		for _, weight := range portfolio.Weights {
-			if _, found := m.FindAnyCase(weight.Symbol); !found {
+			if _, found := symbols.Next(weight.Symbol); !found {
 				unpriced = append(unpriced, weight.Symbol)
 			}
 		}

@@ -79,13 +79,37 @@ func (w *formulaWeights) Decide(past *backtest.View, out *backtest.Targets) erro
 	}
 	// A symbol stays on the list past its data, until it has lost its weight.
 	listed := w.roster.Between(past.Day-longestWait-1, past.Day)
+	times := w.market.Timeline.Clock.Time
+	for first <= last && times[first] <= w.decided.Time {
+		first++
+	}
 	for step := first; step <= last; step++ {
-		if time := w.market.Timeline.Clock.Time[step]; time > w.decided.Time {
-			w.decided.Time, w.decided.Date = time, past.Date()
-			w.order(step, listed, w.weigh(past.Day, step, listed), out)
+		factor := w.weigh(past.Day, step, listed)
+		w.order(step, listed, factor, out)
+		repeats := w.repeats(step, last)
+		step += repeats
+		w.decisions += 1 + repeats
+		if factor != 1 {
+			w.scaled += 1 + repeats
 		}
 	}
+	if first <= last {
+		w.decided.Time, w.decided.Date = times[last], past.Date()
+	}
 	return nil
+}
+
+// repeats counts the steps after one, up to the last of its day, that are sure to decide as it did.
+// It looks only at a lone symbol, whose rows are the steps.
+func (w *formulaWeights) repeats(step, last int) (count int) {
+	if len(w.values) > 1 || w.universe != nil {
+		return 0
+	}
+	values := w.values[0][step : last+1]
+	for count+1 < len(values) && values[count+1] == values[0] {
+		count++
+	}
+	return count
 }
 
 // weigh finds what the formula wants at a step, and returns the factor that keeps the sizes within --gross.
@@ -116,11 +140,9 @@ func (w *formulaWeights) weigh(day, step int, listed []int32) (factor float64) {
 		wanted[symbol] = weight
 		size += math.Abs(weight)
 	}
-	w.decisions++
 	if size <= w.run.Gross*(1+grossSlack) {
 		return 1
 	}
-	w.scaled++
 	return w.run.Gross / size
 }
 

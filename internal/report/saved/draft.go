@@ -85,7 +85,7 @@ func (d *Draft) commitAgent(agent *study.Agent, manifest Manifest, config []byte
 	manifest.Format = Format
 	manifest.ModelHash = hashOfText(model)
 	manifest.Hashes = maps.Clone(d.hashes)
-	if err := d.writeBytes(modelFile, append(model, '\n')); err != nil {
+	if err := d.writeBytes(modelFile, model, []byte{'\n'}); err != nil {
 		return err
 	}
 	if err := d.writeBytes(ConfigFile, config); err != nil {
@@ -114,9 +114,13 @@ func (d *Draft) writeTables(b *study.Backtest) error {
 	return files.Wait()
 }
 
-func (d *Draft) writeBytes(name string, text []byte) error {
+func (d *Draft) writeBytes(name string, texts ...[]byte) error {
 	return d.write(name, func(file io.Writer) error {
-		_, err := file.Write(text)
-		return err
+		for _, text := range texts {
+			if _, err := file.Write(text); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
