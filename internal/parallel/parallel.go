@@ -14,11 +14,25 @@ import (
 // Workers returns a number of workers, or one for each core if it is 0.
 func Workers(asked int) int { return cmp.Or(asked, runtime.GOMAXPROCS(0)) }
 
+// Parts does some parts of a job at once, and at least one.
+func Parts(parts int, work func(part int)) {
+	if parts <= 1 {
+		work(0)
+		return
+	}
+	// The caller does no part itself. Go keeps the newest goroutine for the core that made it,
+	// and an idle core sleeps for a while before it takes that one.
+	var group sync.WaitGroup
+	for part := range parts {
+		group.Go(func() { work(part) })
+	}
+	group.Wait()
+}
+
 // Each runs jobs 0 to n-1. Of several failures it returns the lowest-numbered one, as a plain loop would.
 func Each(ctx context.Context, workers, n int, job func(i int) error) error {
 	var (
 		next     atomic.Int64
-		group    sync.WaitGroup
 		lock     sync.Mutex
 		failedAt = n
 		failure  error
@@ -35,11 +49,7 @@ func Each(ctx context.Context, workers, n int, job func(i int) error) error {
 			}
 		}
 	}
-	for range min(workers, n) - 1 {
-		group.Go(work)
-	}
-	work()
-	group.Wait()
+	Parts(min(workers, n), func(int) { work() })
 	if failure != nil {
 		return failure
 	}

@@ -2,6 +2,7 @@ package table
 
 import (
 	"os"
+	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -17,7 +18,10 @@ func advise(memory []byte, advice int) {
 	page := os.Getpagesize()
 	intoPage := int(uintptr(unsafe.Pointer(unsafe.SliceData(memory))) % uintptr(page))
 	memory = memory[min((page-intoPage)%page, len(memory)):]
-	if whole := len(memory) / page * page; whole > 0 {
-		_ = unix.Madvise(memory[:whole], advice)
+	// These calls keep their core busy, so a raw one spares the scheduler waking a thread to take it over.
+	// Each is short, since the garbage collector must wait for it.
+	const most = 4 << 20
+	for part := range slices.Chunk(memory[:len(memory)/page*page], most) {
+		_, _, _ = unix.RawSyscall(unix.SYS_MADVISE, uintptr(unsafe.Pointer(&part[0])), uintptr(len(part)), uintptr(advice))
 	}
 }

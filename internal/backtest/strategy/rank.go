@@ -1,7 +1,6 @@
 package strategy
 
 import (
-	"context"
 	"math"
 	"slices"
 
@@ -37,13 +36,13 @@ func pickPeriods(
 	const scoresPerWorker = 1 << 14
 	periods := make([]period, len(ends)-first)
 	parts := min(parallel.Workers(m.Workers), 1+len(periods)*len(m.Series)/scoresPerWorker)
-	return periods, parallel.Each(context.Background(), parts, parts, func(part int) error {
+	parallel.Parts(parts, func(part int) {
 		own := &ranker{Market: m, run: r, ends: ends, roster: m.Roster(), ranks: ranks.clone(), universe: universe}
 		for i := part * len(periods) / parts; i < (part+1)*len(periods)/parts; i++ {
 			periods[i] = own.pick(first+i, withFeatures)
 		}
-		return nil
 	})
+	return periods, nil
 }
 
 // returnTo gives a symbol's return over the period that ends at ends[end], or NaN if it lacks either close.

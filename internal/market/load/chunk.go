@@ -3,10 +3,10 @@ package load
 import (
 	"sort"
 	"strings"
-	"sync"
 
 	"qtrade/internal/market"
 	"qtrade/internal/market/load/layout"
+	"qtrade/internal/parallel"
 	"qtrade/internal/table"
 )
 
@@ -112,12 +112,7 @@ func partsOf(workers, rows int) int { return max(min(workers, 1+rows/rowsPerWork
 
 func inNumberedParts(workers, rows int, work func(part, lo, hi int)) {
 	parts := partsOf(workers, rows)
-	var others sync.WaitGroup
-	for part := 1; part < parts; part++ {
-		others.Go(func() { work(part, part*rows/parts, (part+1)*rows/parts) })
-	}
-	work(0, 0, rows/parts)
-	others.Wait()
+	parallel.Parts(parts, func(part int) { work(part, part*rows/parts, (part+1)*rows/parts) })
 }
 
 // cut slices a column that may be absent.
