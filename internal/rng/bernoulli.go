@@ -26,7 +26,12 @@ type Bernoulli struct {
 	// word holds the 64 bits from number 64*at on.
 	at   int
 	word uint64
+	// ahead holds the words from first up to end, where vector code has drawn several at once.
+	ahead      [wordsAhead]uint64
+	first, end int
 }
+
+const wordsAhead = 8
 
 // NewBernoulli returns bits that are each set with a probability.
 func NewBernoulli(row *UniformRow, probability float64) *Bernoulli {
@@ -57,5 +62,14 @@ func (b *Bernoulli) Bits(n, count int) uint64 {
 
 func (b *Bernoulli) load(at int) {
 	b.at = at
-	b.word = b.row.word(at).Below(&b.chance)
+	switch {
+	case b.first <= at && at < b.end:
+	case belowInVectors(&b.ahead, b.row.key, uint64(at), &b.chance):
+		b.first = at
+		b.end = at + wordsAhead
+	default:
+		b.word = b.row.word(at).Below(&b.chance)
+		return
+	}
+	b.word = b.ahead[at-b.first]
 }

@@ -5,8 +5,8 @@ const chancesInVector = 4
 
 // Bernoullis is a Bernoulli for each of some chances on one row. Many are quicker together than apart.
 type Bernoullis struct {
-	row     *UniformRow
-	chances []Chance
+	row  *UniformRow
+	each []*Bernoulli
 	// ones has the leading digits of a few chances side by side.
 	ones [][leading][chancesInVector]uint64
 	// words holds each chance's 64 bits from number 64*at on, and level those that its leading digits left open.
@@ -19,16 +19,16 @@ func NewBernoullis(row *UniformRow) *Bernoullis { return &Bernoullis{row: row} }
 
 // Add adds bits that are each set with a probability.
 func (b *Bernoullis) Add(probability float64) {
-	chance, lane := NewChance(probability), len(b.chances)%chancesInVector
+	alone, lane := NewBernoulli(b.row, probability), len(b.each)%chancesInVector
 	if lane == 0 {
 		b.ones = append(b.ones, [leading][chancesInVector]uint64{})
 		b.words = make([]uint64, len(b.ones)*chancesInVector)
 		b.level = make([]uint64, len(b.words))
 	}
-	for k, one := range chance.ones {
+	for k, one := range alone.chance.ones {
 		b.ones[len(b.ones)-1][k][lane] = one
 	}
-	b.chances = append(b.chances, chance)
+	b.each = append(b.each, alone)
 	b.at = -1
 }
 
@@ -38,7 +38,7 @@ func (b *Bernoullis) Bits(n, count int, out []uint64) {
 	if at != b.at {
 		b.load(at)
 	}
-	out = out[:len(b.chances)]
+	out = out[:len(b.each)]
 	for i, word := range b.words[:len(out)] {
 		out[i] = word >> skipped
 	}
@@ -51,12 +51,17 @@ func (b *Bernoullis) Bits(n, count int, out []uint64) {
 }
 
 func (b *Bernoullis) load(at int) {
+	const few = 4
 	b.at = at
-	u := b.row.word(at)
-	compared := len(b.chances) > 2 && compareInVectors(b.words, b.level, u.leadingDigits(), b.ones)
-	for i := range b.chances {
-		if !compared || b.level[i] != 0 || b.chances[i].certain {
-			b.words[i] = u.Below(&b.chances[i])
+	if len(b.each) <= few || !compareInVectors(b.words, b.level, b.row.word(at).leadingDigits(), b.ones) {
+		for i, alone := range b.each {
+			b.words[i] = alone.Bits(64*at, 64)
+		}
+		return
+	}
+	for i, alone := range b.each {
+		if b.level[i] != 0 || alone.chance.certain {
+			b.words[i] = b.row.word(at).Below(&alone.chance)
 		}
 	}
 }

@@ -27,3 +27,15 @@ func TestBernoullisTogetherAreEachAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestABernoulliHasTheBitsOfItsKey(t *testing.T) {
+	key := New(1, "test")
+	for _, chance := range []float64{0, 0.05, 0.5, 1e-9, 0.999, 1} {
+		b := NewBernoulli(NewUniformRow(key), chance)
+		for _, first := range []int{0, 5000, 3} {
+			for word := first; word < first+300; word++ {
+				require.Equal(t, key.Below(uint64(word), chance), b.Bits(64*word, 64))
+			}
+		}
+	}
+}

@@ -10,7 +10,8 @@ import (
 // Key names one endless table of random words.
 type Key uint64
 
-const golden = 0x9E3779B97F4A7C15
+// The constants of SplitMix64.
+const golden, firstMixer, secondMixer = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 
 // New returns the table of a seed for one purpose. Different purposes are independent.
 func New(seed int64, purpose string) Key { return Key(mix(uint64(seed) + golden)).Named(purpose) }
@@ -49,7 +50,7 @@ func (k Key) Below(n uint64, p float64) uint64 {
 func (k Key) Stream() *rand.Rand { return rand.New(rand.NewPCG(k.Word(0), k.Word(1))) }
 
 func mix(z uint64) uint64 {
-	z = (z ^ z>>30) * 0xBF58476D1CE4E5B9
-	z = (z ^ z>>27) * 0x94D049BB133111EB
+	z = (z ^ z>>30) * firstMixer
+	z = (z ^ z>>27) * secondMixer
 	return z ^ z>>31
 }

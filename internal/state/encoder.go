@@ -19,6 +19,8 @@ type Encoder interface {
 	First() int
 	// EncodeStates writes the states of the bars from one on.
 	EncodeStates(from int, out []uint16)
+	// HasGaps reports whether the state is Undefined at any of the bars from one up to another.
+	HasGaps(from, to int) bool
 	// EncodeFeatures writes a row of features for each bar from one on. A feature with no value is NaN.
 	EncodeFeatures(from int, out []float64)
 }
@@ -60,6 +62,9 @@ func (e *BarEncoder) First() int { return e.signs.Lookback }
 func (e *BarEncoder) EncodeStates(from int, out []uint16) {
 	e.signs.Encode(out, e.series.Close, e.series.Volume, from)
 }
+
+// HasGaps implements Encoder.
+func (*BarEncoder) HasGaps(_, _ int) bool { return false }
 
 // EncodeFeatures implements Encoder. Each block must begin where the last one ended.
 func (e *BarEncoder) EncodeFeatures(from int, out []float64) {

@@ -67,7 +67,7 @@ func (f Formulas) EncodeStates(from int, out []uint16) {
 	}
 }
 
-// HasGaps reports whether the state is undefined at any of the rows from one up to another.
+// HasGaps implements Encoder.
 func (f Formulas) HasGaps(from, to int) bool {
 	for _, coded := range f {
 		if !coded.isDefinedFrom(from) && len(coded.gapsWithin(from, to)) > 0 {

@@ -13,6 +13,8 @@ TEXT ·boundsAVX2(SB), NOSPLIT, $0-64
 	VMAXPD  (DI), Y2, Y1
 
 four:
+	// The prices come in bursts too short for the processor to foresee the next.
+	PREFETCHT1 8192(SI)(CX*8)
 	VMOVUPD -32(SI)(CX*8), Y2
 	VMINPD  -32(DI)(CX*8), Y2, Y3
 	VMAXPD  -32(DI)(CX*8), Y2, Y2

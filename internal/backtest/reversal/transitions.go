@@ -63,7 +63,7 @@ func (t *transitions) load(first, count int) {
 		t.states[i] = t.spare
 	}
 	t.encoder.EncodeStates(first-lag+early, t.states[early:])
-	t.hasUndefined = slices.Contains(t.states, state.Undefined)
+	t.hasUndefined = t.encoder.HasGaps(first-lag+early, first+count)
 	for i := 0; t.hasUndefined && i < len(t.states); i++ {
 		t.states[i] = min(t.states[i], t.spare)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/csv"
+	"math"
 	"math/bits"
 	"slices"
 	"strconv"
@@ -87,4 +88,18 @@ func (l *line) numbers(count int) {
 	}
 	l.next += count
 	l.text = text[:end]
+}
+
+// opposite writes the last numeral again with the other sign. It must not be 0 or blank.
+func (l *line) opposite() {
+	l.next--
+	l.numerals[l.next].minus ^= 1
+	l.numbers(1)
+}
+
+// unit writes 1 or -1, with no branch on which.
+func (l *line) unit(x float64) {
+	minus := int(math.Float64bits(x) >> 63)
+	end := len(l.text) + minus
+	l.text = append(append(l.text, '-')[:end], "1,"...)
 }

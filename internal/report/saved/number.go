@@ -73,8 +73,6 @@ type decimal struct {
 type speller struct {
 	numerals []numeral
 	decimals []decimal
-	// repeats lists the numerals that have the digits of the one before, as the Q of selling often has those of buying.
-	repeats []int32
 }
 
 // spell sets a numeral for each number.
@@ -87,27 +85,18 @@ func (s *speller) spell(numbers []float64) {
 func (s *speller) spellPortably(numerals []numeral, numbers []float64) {
 	const smallestNormal, largest = 0x1p-1022, 1e15
 	table := gaps()
-	decimals, repeats := s.decimals[:0], s.repeats[:0]
-	previous := math.NaN()
+	decimals := s.decimals[:0]
 	for i, x := range numbers {
 		n := &numerals[i]
 		size := math.Abs(x)
 		n.minus = uint8(math.Float64bits(x) >> 63)
-		isRepeat := size == previous
-		previous = math.NaN()
 		switch {
-		case isRepeat:
-			repeats = append(repeats, int32(i))
-		case size == 1: // the usual target
-			n.text[0] = '1'
-			n.end(1)
 		case math.IsNaN(x):
 			n.minus = 0
 			n.end(0)
 		case size < smallestNormal || size >= largest || float64(int64(size)) == size:
 			n.set(x)
 		default:
-			previous = size
 			if digits, exponent, sure := table.shortest(size); sure {
 				decimals = append(decimals, decimal{digits, int32(exponent), int32(i)})
 			} else {
@@ -120,12 +109,7 @@ func (s *speller) spellPortably(numerals []numeral, numbers []float64) {
 		n := &numerals[d.numeral]
 		n.end(quartets.putDecimal(&n.text, d.digits, int(d.exponent)))
 	}
-	for _, i := range repeats {
-		numerals[i].text = numerals[i-1].text
-		numerals[i].length = numerals[i-1].length
-	}
 	s.decimals = decimals
-	s.repeats = repeats
 }
 
 // end puts the comma after so many bytes.
