@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"qtrade/internal/market"
 	"qtrade/internal/prose"
@@ -41,33 +40,6 @@ func (m *Market) checkData(s *settings.Settings) error {
 		m.Warnings = append(m.Warnings, SurvivorshipWarning)
 	}
 	return nil
-}
-
-// FindAnyCase returns the number of a symbol that another file names, perhaps in capitals or in lower case.
-func (d *Data) FindAnyCase(symbol string) (number int, found bool) {
-	if number, found := d.Find(symbol); found {
-		return number, true
-	}
-	if number, found := d.Find(strings.ToUpper(symbol)); found {
-		return number, true
-	}
-	return d.Find(strings.ToLower(symbol))
-}
-
-// Finder is FindAnyCase for symbols that mostly come in the data's own order, as those of a portfolio do.
-type Finder struct {
-	*Data
-	next int
-}
-
-// Next returns the number of a symbol.
-func (f *Finder) Next(symbol string) (number int, found bool) {
-	number, found = f.next, true
-	if number >= len(f.Series) || f.Series[number].Symbol != symbol {
-		number, found = f.FindAnyCase(symbol)
-	}
-	f.next = number + 1
-	return number, found
 }
 
 func (m *Market) checkMembers() error {

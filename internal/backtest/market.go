@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"qtrade/internal/cost"
@@ -41,15 +40,6 @@ type Data struct {
 // HasOpens reports whether every symbol has opening prices.
 func (d *Data) HasOpens() bool {
 	return !slices.ContainsFunc(d.Series, func(s *market.Series) bool { return s.Open == nil })
-}
-
-// Find returns the number of a symbol, or where it would be.
-func (d *Data) Find(symbol string) (number int, found bool) { return findSymbol(d.Series, symbol) }
-
-func findSymbol(series []*market.Series, symbol string) (int, bool) {
-	return slices.BinarySearchFunc(series, symbol, func(s *market.Series, symbol string) int {
-		return strings.Compare(s.Symbol, symbol)
-	})
 }
 
 // Market is data made ready for the runs of one strategy between two dates. It is safe for concurrent use.

@@ -1,9 +1,10 @@
 package backtest
 
 import (
+	"cmp"
 	"context"
-	"sync"
 
+	"qtrade/internal/parallel"
 	"qtrade/internal/settings"
 )
 
@@ -64,39 +65,32 @@ func (m *Market) tradeInStep(ctx context.Context, traders []*trader, curves *Cur
 // tradeBehind is tradeInStep for one run, whose engine follows its strategy on another core.
 // It can, because no decision depends on an account.
 func (m *Market) tradeBehind(ctx context.Context, traders []*trader, curves *Curves) error {
-	const ahead = 4
-	t := traders[0]
-	decided, spare := make(chan []dayOrders, ahead), make(chan []dayOrders, ahead)
-	for range ahead {
-		spare <- make([]dayOrders, daysTogether)
-	}
-	var engine sync.WaitGroup
-	engine.Go(func() {
-		day := m.FirstDay
-		for days := range decided {
-			for i := range days {
-				t.engine.tradeDay(day, &days[i])
-				curves.AddPoint(day)
-				day++
-			}
-			spare <- days
+	var (
+		t       = traders[0]
+		next    = m.FirstDay
+		today   dayOrders
+		failure error
+	)
+	decided := parallel.NewAhead(daysTogether, func(orders *dayOrders) bool {
+		if next > m.LastDay || next%daysTogether == 0 && ctx.Err() != nil {
+			return false
 		}
+		failure = t.decideDay(next, &today)
+		next++
+		// Memory that the other core has read is slow to write a little at a time.
+		orders.orders = append(orders.orders[:0], today.orders...)
+		return failure == nil
 	})
-	defer engine.Wait()
-	defer close(decided)
-	var today dayOrders
-	for first := m.FirstDay; first <= m.LastDay && ctx.Err() == nil; first += daysTogether {
-		days := (<-spare)[:min(daysTogether, m.LastDay+1-first)]
-		for i := range days {
-			if err := t.decideDay(first+i, &today); err != nil {
-				return err
-			}
-			// Memory that the other core has read is slow to write a little at a time.
-			days[i].orders = append(days[i].orders[:0], today.orders...)
+	for day := m.FirstDay; ; day++ {
+		orders := decided.Next()
+		if orders == nil {
+			break
 		}
-		decided <- days
+		t.engine.tradeDay(day, orders)
+		curves.AddPoint(day)
 	}
-	return ctx.Err()
+	decided.Stop()
+	return cmp.Or(failure, ctx.Err())
 }
 
 func (m *Market) newTrader(e *Engine, strategy Strategy) *trader {

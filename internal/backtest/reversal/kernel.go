@@ -60,11 +60,11 @@ func Trade(ctx context.Context, m *backtest.Market, setup *Setup, runs []Run) er
 	decide := newDecisionBlock(policies, setup.First).decide
 	if m.Workers != 1 && len(runs) <= fewRuns && setup.End-setup.First > manyRows {
 		ahead := decideAhead(m, setup, policies)
-		defer ahead.stop()
+		defer ahead.Stop()
 		if sample != nil {
 			go sample.tiers[0]()
 		}
-		decide = ahead.next
+		decide = func(int) *decisionBlock { return ahead.Next() }
 	}
 	schedule, decided := setup.Schedule, setup.First
 	for day := m.FirstDay; day <= m.LastDay; day++ {

@@ -68,49 +68,6 @@ func (l *line) moment(at backtest.Moment) {
 	l.text = append(l.stamps.Append(l.text, at.Clock, at.Row), ',')
 }
 
-// These have the fields action and explored together. Copying words of unequal length one by one is slower.
-var greedyFields, exploredFields = actionFields(",false,"), actionFields(",true,")
-
-func actionFields(rest string) (fields [3]string) {
-	for action := range fields {
-		fields[action] = qlearn.Action(action).String() + rest
-	}
-	return fields
-}
-
-var decisionFormat = rowFormat[decisionRow]{
-	header: "timestamp,symbol,state,q_buy,q_sell,q_hold,action,explored,reward,target",
-	numbers: func(numbers []float64, d *decisionRow) []float64 {
-		if d.isUsual {
-			return append(numbers, d.buy, d.reward)
-		}
-		return append(numbers, d.buy, d.sell, d.hold, d.reward, d.target)
-	},
-	write: func(l *line, d *decisionRow) {
-		l.moment(d.at)
-		l.symbol(d.symbol)
-		l.whole(int(d.state))
-		if d.isUsual {
-			l.numbers(1)
-			l.opposite()
-			l.plain("")
-		} else {
-			l.numbers(3)
-		}
-		if d.explored {
-			l.text = append(l.text, exploredFields[d.action]...)
-		} else {
-			l.text = append(l.text, greedyFields[d.action]...)
-		}
-		if d.isUsual {
-			l.numbers(1)
-			l.unit(d.target)
-		} else {
-			l.numbers(2)
-		}
-	},
-}
-
 var tradeFormat = rowFormat[backtest.Trade]{
 	header: "timestamp,symbol,shares,price,cost,position",
 	numbers: func(numbers []float64, t *backtest.Trade) []float64 {
@@ -150,33 +107,10 @@ func (j *journal) trade(t *backtest.Trade) {
 	row.Shares, row.Price, row.Cost, row.Position = t.Shares, t.Price, t.Cost, t.Position
 }
 
-// decisionRow is what is written of a decision.
-type decisionRow struct {
-	at       backtest.Moment
-	symbol   string
-	state    int32
-	action   qlearn.Action
-	explored bool
-	// isUsual says that sell is minus buy, that there is no hold, and that the target is all of the equity.
-	isUsual bool
-
-	buy, sell, hold, reward, target float64
-}
-
 func (j *journal) decide(d *backtest.Decision) {
 	earned := float64(d.Position * d.ForwardReturn)
 	j.decisions.add().set(d, earned)
 	j.count(d, earned)
-}
-
-func (row *decisionRow) set(d *backtest.Decision, earned float64) {
-	row.at = d.At
-	row.symbol = d.Symbol
-	row.state, row.action, row.explored = int32(d.State), d.Action, d.Explored
-	row.buy, row.sell, row.hold = d.Q[qlearn.Long], d.Q[qlearn.Short], d.Q[qlearn.Flat]
-	row.reward = earned
-	row.target = d.Target
-	row.isUsual = row.buy != 0 && row.sell+row.buy == 0 && math.IsNaN(row.hold) && math.Abs(row.target) == 1
 }
 
 // count adds a decision to its state's record.
