@@ -13,7 +13,8 @@ import (
 var layers = map[string]int{
 	"cli": 10, "report": 9, "cluster": 9, "study": 8, "backtest": 7, "state": 6, "settings": 5, "formula": 4,
 	"qlearn": 3, "portfolio": 3, "metrics": 3, "cost": 3, "market": 2, "table": 1,
-	"rng": 0, "ridge": 0, "parallel": 0, "atomicfile": 0, "prose": 0, "testkit": 0, "vector": 0,
+	"rng": 0, "ridge": 0, "parallel": 0, "atomicfile": 0, "prose": 0, "testkit": 0,
+	"vector": -1,
 }
 
 func TestImportsRunOneWay(t *testing.T) {
