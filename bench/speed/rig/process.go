@@ -27,6 +27,7 @@ func Run(ctx context.Context, dir string, stdout io.Writer, program string, args
 	process.Dir = dir
 	process.Stdout = stdout
 	process.Stderr = &messages
+	forgetOwnPeak()
 	start := time.Now()
 	err := process.Run()
 	wall := time.Since(start)

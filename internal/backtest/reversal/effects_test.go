@@ -142,3 +142,12 @@ func TestAnAccountWithinTheSolvencyBoundIsNeverRuined(t *testing.T) {
 	}
 	assert.Greater(t, allowed, 20)
 }
+
+func TestOnlyARuinedNetAccountPassesAtALargeCost(t *testing.T) {
+	long := portfolio.Position{Shares: 1}
+	pairs := slices.Repeat([]accountPair{{positions: [2]portfolio.Position{long, long}}}, 4)
+	pairs[1].positions[portfolio.Net] = portfolio.Position{}
+	pairs[2] = handedOver
+	require.Equal(t, []int{2}, newSolvencyBound(100, 101, 0.01).failures(nil, pairs))
+	require.Equal(t, []int{0, 2, 3}, newSolvencyBound(100, 101, 0.02).failures(nil, pairs))
+}

@@ -28,17 +28,19 @@ func (p *accountPair) takeTraded(account int) float64 {
 type solvencyBound struct {
 	// An account passes if it has equity at both of these prices.
 	below, above float64
+	// isCostly says that the cost is too large for a net account to pass, unless it has nothing left to lose.
+	isCostly bool
 }
 
-// newSolvencyBound returns the test for prices from low to high. Nothing passes if the range or the cost is too large.
+// newSolvencyBound returns the test for prices from low to high. Nothing passes if the range is too large.
 func newSolvencyBound(low, high, rate float64) solvencyBound {
-	if high > 1.25*low || rate > 0.01 {
+	if high > 1.25*low {
 		return nothingPasses
 	}
-	return solvencyBound{low - float64(high/4), 1.25 * high}
+	return solvencyBound{low - float64(high/4), 1.25 * high, rate > 0.01}
 }
 
-var nothingPasses = solvencyBound{math.NaN(), math.NaN()}
+var nothingPasses = solvencyBound{below: math.NaN(), above: math.NaN()}
 
 func (b solvencyBound) passes(p *portfolio.Position) bool {
 	return p.Equity(b.below) >= 0 && p.Equity(b.above) >= 0
@@ -46,9 +48,13 @@ func (b solvencyBound) passes(p *portfolio.Position) bool {
 
 // failures appends the number of each pair that does not pass.
 func (b solvencyBound) failures(list []int, pairs []accountPair) []int {
-	for i := b.skipPassing(pairs); i < len(pairs); i++ {
-		positions := &pairs[i].positions
-		if !b.passes(&positions[portfolio.Net]) || !b.passes(&positions[portfolio.Gross]) {
+	first := 0
+	if !b.isCostly {
+		first = b.skipPassing(pairs)
+	}
+	for i := first; i < len(pairs); i++ {
+		net, gross := &pairs[i].positions[portfolio.Net], &pairs[i].positions[portfolio.Gross]
+		if !b.passes(net) || !b.passes(gross) || b.isCostly && *net != (portfolio.Position{}) {
 			list = append(list, i)
 		}
 	}
