@@ -32,7 +32,13 @@ type Engine struct {
 }
 
 func (m *Market) newEngine(job Job) *Engine {
-	e := &Engine{Job: job, market: m, Charges: Charges{participation: newParticipation(m.bars, job.Capital)}}
+	// A symbol is filled once in a bar at most. It is closed for a night or a ruined sub-account as often,
+	// and otherwise only by its delisting and the run's ruin.
+	closings := 2 * len(m.Series)
+	if job.FlatOvernight || m.Kind.SubAccounts {
+		closings = m.bars
+	}
+	e := &Engine{Job: job, market: m, Charges: Charges{participation: newParticipation(m.bars+closings, job.Capital)}}
 	if m.Kind.SubAccounts {
 		e.executors = make([]*Executor, len(m.Series))
 		e.isActive = make([]bool, len(m.Series))

@@ -28,9 +28,9 @@ type participation struct {
 	bars                []*float64
 }
 
-// newParticipation takes the number of bars, in each of which a symbol can be filled once and closed once.
-func newParticipation(bars int, capital float64) participation {
-	return participation{needed: largestNeeded(2 * bars), capital: capital}
+// newParticipation takes the most fills that there can be.
+func newParticipation(mostFills int, capital float64) participation {
+	return participation{needed: largestNeeded(mostFills), capital: capital}
 }
 
 func largestNeeded(count int) int { return int(float64(count)*(1-participationQuantile)) + 3 }

@@ -13,7 +13,7 @@ func TestDroppingSmallFillsLeavesTheQuantileAsItIs(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
 	for round := range 60 {
 		bars, distinct := 1+random.IntN(3000), []int{1, 3, 1e6}[round%3]
-		p := newParticipation(bars, 2)
+		p := newParticipation(2*bars, 2)
 		var all []float64
 		for fill := range bars * (1 + round%2) {
 			// Sizes fall in some rounds, so that the first values are the ones that count.

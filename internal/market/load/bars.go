@@ -79,7 +79,7 @@ func (l *loader) visitGroups(ctx context.Context, groups []group, visit func(*ma
 	alone := len(groups) == 1 && len(groups[0].inputs) == 1
 	workers := max(1, l.Workers/len(groups))
 	err := parallel.Each(ctx, l.Workers, len(groups), func(g int) error {
-		bySymbol, err := l.readGroup(ctx, groups[g].inputs, alone, workers)
+		bySymbol, stacks, err := l.readGroup(ctx, groups[g].inputs, alone, workers)
 		if err != nil && l.GoOn && groups[g].symbols != nil && ctx.Err() == nil {
 			// A symbol with a file missing would have a hole in its history.
 			l.giveUp(err, groups[g].symbols...)
@@ -88,6 +88,7 @@ func (l *loader) visitGroups(ctx context.Context, groups []group, visit func(*ma
 		if err != nil {
 			return err
 		}
+		defer l.recycleOpens(stacks)
 		symbols := slices.DeleteFunc(slices.Sorted(maps.Keys(bySymbol)), l.gaveUp)
 		return parallel.Each(ctx, workers, len(symbols), func(i int) error {
 			symbol := symbols[i]
@@ -117,10 +118,19 @@ func (l *loader) visitGroups(ctx context.Context, groups []group, visit func(*ma
 	return l.origin(), err
 }
 
-// readGroup reads some files, and returns each symbol's chunks.
+// recycleOpens offers the memory of opens that served only the split rule, once their series are built.
+func (l *loader) recycleOpens(stacks []*stack) {
+	for _, s := range stacks {
+		if s.opens != nil && !l.Want.has(Open|DollarVolume) {
+			table.Recycle(s.opens)
+		}
+	}
+}
+
+// readGroup reads some files, and returns each symbol's chunks and the stacks that any were cut from.
 func (l *loader) readGroup(
 	ctx context.Context, inputs []source.Input, alone bool, workers int,
-) (map[string][]chunk, error) {
+) (map[string][]chunk, []*stack, error) {
 	// A few files may differ greatly in size, so each may use every worker.
 	workersEach := max(1, min(workers, 4*workers/len(inputs)))
 	r := barReader{loader: l, alone: alone, melts: len(inputs) > 1, workers: workersEach}
@@ -134,12 +144,13 @@ func (l *loader) readGroup(
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	for _, s := range stackAlike(slices.DeleteFunc(panels, func(p *panel) bool { return p == nil })) {
+	stacks := stackAlike(slices.DeleteFunc(panels, func(p *panel) bool { return p == nil }))
+	for _, s := range stacks {
 		cut, err := l.cutBySymbol(ctx, s, r.symbols.Names(), workers)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		chunks = append(chunks, cut)
 	}
@@ -150,7 +161,7 @@ func (l *loader) readGroup(
 		}
 	}
 	if len(bySymbol) > MaxSymbols {
-		return nil, errManySymbols
+		return nil, nil, errManySymbols
 	}
-	return bySymbol, nil
+	return bySymbol, stacks, nil
 }

@@ -167,8 +167,9 @@ func (b *seriesBuilder) series() *market.Series {
 }
 
 // spareColumn returns the opens if they were read only to find the jumps. Reusing memory costs less than getting it.
+// It leaves alone those that recycleOpens takes.
 func (b *seriesBuilder) spareColumn() []float64 {
-	if b.Want.has(Open) {
+	if b.Want.has(Open) || !b.Want.has(DollarVolume) {
 		return nil
 	}
 	return b.numbers[layout.Open]

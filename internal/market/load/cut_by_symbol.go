@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"qtrade/internal/market/load/layout"
 	"qtrade/internal/table"
 	"qtrade/internal/vector"
 )
@@ -43,6 +44,7 @@ func (l *loader) cutBySymbol(ctx context.Context, s *stack, names []string, work
 		}
 	}
 	whole.fileInfo = &shared
+	s.opens = whole.numbers[layout.Open]
 	var chunks []chunk
 	for id, symbol := range names {
 		if counts[id] > 0 && l.keeps(symbol) {

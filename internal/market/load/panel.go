@@ -89,6 +89,8 @@ type stack struct {
 	panels []*panel
 	files  []stackedFile
 	rows   int
+	// opens is the column that those of its symbols were cut from.
+	opens []float64
 }
 
 func stackAlike(panels []*panel) (stacks []*stack) {
