@@ -5,6 +5,7 @@ import (
 
 	"qtrade/internal/backtest"
 	"qtrade/internal/qlearn"
+	"qtrade/internal/vector"
 )
 
 // decisionRow is what is written of a decision.
@@ -30,12 +31,12 @@ func (row *decisionRow) set(d *backtest.Decision, earned float64) {
 	row.isUsual = row.buy != 0 && row.sell+row.buy == 0 && math.IsNaN(row.hold) && math.Abs(row.target) == 1
 }
 
-// These have the fields action and explored together. Copying words of unequal length one by one is slower.
-var greedyFields, exploredFields = actionFields(",false,"), actionFields(",true,")
+// choices has the fields action and explored together, for greedy decisions and then for explored ones.
+var choices = [2][3]word{actionFields(",false,"), actionFields(",true,")}
 
-func actionFields(rest string) (fields [3]string) {
+func actionFields(rest string) (fields [3]word) {
 	for action := range fields {
-		fields[action] = qlearn.Action(action).String() + rest
+		fields[action] = newWord(qlearn.Action(action).String() + rest)
 	}
 	return fields
 }
@@ -53,19 +54,15 @@ var decisionFormat = rowFormat[decisionRow]{
 		l.symbol(d.symbol)
 		l.whole(int(d.state))
 		if d.isUsual {
-			l.numbers(1)
+			l.number()
 			l.opposite()
-			l.plain("")
+			l.comma()
 		} else {
 			l.numbers(3)
 		}
-		if d.explored {
-			l.text = append(l.text, exploredFields[d.action]...)
-		} else {
-			l.text = append(l.text, greedyFields[d.action]...)
-		}
+		l.word(&choices[vector.OneIf(d.explored)][d.action])
 		if d.isUsual {
-			l.numbers(1)
+			l.number()
 			l.unit(d.target)
 		} else {
 			l.numbers(2)

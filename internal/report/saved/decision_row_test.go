@@ -32,7 +32,7 @@ func BenchmarkDecisionRows(b *testing.B) {
 	var part block[decisionRow]
 	for b.Loop() {
 		for part.rows = range slices.Chunk(decisions, blockRows) {
-			part.text = part.text[:0]
+			part.length = 0
 			decisionFormat.format(&part)
 		}
 	}
@@ -55,5 +55,5 @@ func TestAUsualDecisionIsWrittenAsAnyOther(t *testing.T) {
 	require.NotEqual(t, plain.rows[3].isUsual, usual.rows[3].isUsual)
 	decisionFormat.format(&usual)
 	decisionFormat.format(&plain)
-	require.Equal(t, string(plain.text), string(usual.text))
+	require.Equal(t, string(plain.text()), string(usual.text()))
 }

@@ -64,10 +64,6 @@ func newJournal(f *folder, strategy settings.Strategy, workers int) *journal {
 	}
 }
 
-func (l *line) moment(at backtest.Moment) {
-	l.text = append(l.stamps.Append(l.text, at.Clock, at.Row), ',')
-}
-
 var tradeFormat = rowFormat[backtest.Trade]{
 	header: "timestamp,symbol,shares,price,cost,position",
 	numbers: func(numbers []float64, t *backtest.Trade) []float64 {

@@ -74,9 +74,9 @@ func newLog[Row any](f *folder, name string, workers int, format rowFormat[Row])
 func (l *log[Row]) drain(file io.Writer) error {
 	for b := range l.queued {
 		<-b.formatted
-		_, err := file.Write(b.text)
+		_, err := file.Write(b.text())
 		b.rows = b.rows[:0]
-		b.text = b.text[:0]
+		b.length = 0
 		l.free <- b
 		if err != nil {
 			return err
@@ -120,6 +120,7 @@ func (f *rowFormat[Row]) format(b *block[Row]) {
 		}
 		b.prepare(b.numbers)
 		for i := range rows {
+			b.reserve(0)
 			f.write(&b.line, &rows[i])
 			b.end()
 		}

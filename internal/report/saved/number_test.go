@@ -16,7 +16,8 @@ func TestNumbersAreWrittenAsAFigureWritesThem(t *testing.T) {
 	var l line
 	check := func(x float64) {
 		var want []byte
-		l.text = l.text[:0]
+		l.length = 0
+		l.reserve(0)
 		numbers := []float64{x, -x, math.Nextafter(x, 0), -math.Nextafter(x, math.Inf(1)), x, x, -x}
 		// The first eight fill a vector, and the rest are left to the portable code.
 		numbers = slices.Concat(numbers, []float64{3 * x}, numbers)
@@ -25,8 +26,8 @@ func TestNumbersAreWrittenAsAFigureWritesThem(t *testing.T) {
 		for _, near := range numbers {
 			want = append(metrics.Figure(near).Append(want), ',')
 		}
-		if string(want) != string(l.text) {
-			require.Equal(t, string(want), string(l.text))
+		if string(want) != string(l.text()) {
+			require.Equal(t, string(want), string(l.text()))
 		}
 	}
 	for _, x := range []float64{0, 1, math.NaN(), math.Inf(1), math.MaxFloat64, 1e-300, 1e15} {
@@ -48,7 +49,8 @@ func TestNumbersAreWrittenAsAFigureWritesThem(t *testing.T) {
 func TestWholeNumbersAreWrittenAsStrconvWritesThem(t *testing.T) {
 	for n := -2; n < 10_002; n++ {
 		var l line
+		l.reserve(0)
 		l.whole(n)
-		require.Equal(t, strconv.Itoa(n)+",", string(l.text))
+		require.Equal(t, strconv.Itoa(n)+",", string(l.text()))
 	}
 }
