@@ -1,7 +1,6 @@
 package saved
 
 import (
-	"bufio"
 	"cmp"
 	"io"
 	"slices"
@@ -48,7 +47,7 @@ const (
 )
 
 func newLog[Row any](f *folder, name string, workers int, format rowFormat[Row]) *log[Row] {
-	blocks := min(workers, 16) + 6
+	blocks := min(workers, 16) + 4
 	l := &log[Row]{
 		rowFormat: format, free: make(chan *block[Row], blocks), queued: make(chan *block[Row], blocks),
 		done: make(chan error, 1),
@@ -59,10 +58,8 @@ func newLog[Row any](f *folder, name string, workers int, format rowFormat[Row])
 	l.filling = <-l.free
 	go func() {
 		err := f.write(name, func(file io.Writer) error {
-			// Writes of one size, a power of two, cost a file system a quarter less.
-			even := bufio.NewWriterSize(file, 256<<10)
-			_, err := even.WriteString(format.header + "\n")
-			return cmp.Or(err, l.drain(even), even.Flush())
+			_, err := io.WriteString(file, format.header+"\n")
+			return cmp.Or(err, l.drain(file))
 		})
 		_ = l.drain(io.Discard) // after a failure, this lets the run finish without blocking
 		l.done <- err
