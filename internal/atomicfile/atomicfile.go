@@ -48,7 +48,7 @@ func replaceFile(draft, target string) error {
 }
 
 // syncEvery is how often a long file is sent on to the disk as it is written, which shortens the wait at its end.
-const syncEvery = 32 << 20
+const syncEvery = 16 << 20
 
 // Writer is an open draft of one file. Its errors name the destination.
 type Writer struct {
@@ -64,7 +64,7 @@ func (w *Writer) Write(text []byte) (int, error) {
 	w.unsynced += n
 	if w.unsynced >= syncEvery {
 		w.unsynced = 0
-		w.syncs.Go(w.file.Sync)
+		w.syncs.Go(w.startSync)
 	}
 	return n, writeError(w.path, err)
 }

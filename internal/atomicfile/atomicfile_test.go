@@ -1,6 +1,7 @@
 package atomicfile
 
 import (
+	"bytes"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -43,6 +44,22 @@ func TestOnlyAbandonedDraftsAreRemoved(t *testing.T) {
 		assert.Equal(t, folder.stays, err == nil, folder.name)
 	}
 	assert.NoError(t, live.Commit())
+}
+
+func TestAFileThatIsSyncedOnTheWayIsWhole(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "long")
+	f, err := Create(path, false)
+	require.NoError(t, err)
+	defer f.Discard()
+	parts := [][]byte{bytes.Repeat([]byte{'a'}, syncEvery), []byte("end")}
+	for _, part := range parts {
+		_, err := f.Write(part)
+		require.NoError(t, err)
+	}
+	require.NoError(t, f.Commit())
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	assert.True(t, bytes.Equal(bytes.Join(parts, nil), text))
 }
 
 func TestALockKeepsOthersOutUntilItIsReleased(t *testing.T) {

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package atomicfile
+
+func (w *Writer) startSync() error { return w.file.Sync() }
