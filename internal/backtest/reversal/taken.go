@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"qtrade/internal/qlearn"
+	"qtrade/internal/vector"
 )
 
 // takenQ is a few classic tables that began at zero and update only the action that they took.
@@ -49,28 +50,41 @@ func (q *takenQ) step(row, count int) {
 // decidePortably learns the step that led to next[i], and makes decision i in now[i].
 // After that, the one made in past[i] is known to have earned returns[i].
 func (q *takenQ) decidePortably(now, next, past []uint16, returns []float64) {
-	lag := uint(q.Schedule.Lag) % 64
+	lagged := uint64(1) << (uint(q.Schedule.Lag) % 64)
+	looksAhead := q.gammas != [tableWidth]float64{}
 	next, past, returns = next[:len(now)], past[:len(now)], returns[:len(now)]
+	var future [tableWidth]float64
 	for i, state := range now {
-		to := next[i]
-		if to == q.spare {
-			to = q.from
+		from, here := &q.values[q.from], &q.values[state]
+		if looksAhead {
+			ahead := from
+			if next[i] != q.spare {
+				ahead = &q.values[next[i]]
+			}
+			eachTable(func(k int) { future[k] = float64(q.gammas[k] * ahead[prefersShort(ahead, k)][k]) })
 		}
-		from, ahead, here := &q.values[q.from], &q.values[to], &q.values[state]
 		earned := [2]float64{qlearn.Long: q.reward, qlearn.Short: -q.reward}
-		for k := range tableWidth {
-			taken := q.taken[k]
-			action := taken >> lag & 1
-			target := earned[action] + float64(q.gammas[k]*ahead[prefersShort(ahead, k)][k])
-			from[action][k] = qlearn.Blend(from[action][k], target, q.alphas[k])
+		eachTable(func(k int) {
+			action := vector.OneIf(q.taken[k]&lagged != 0) & 1
+			from[action][k] = qlearn.Blend(from[action][k], earned[action]+future[k], q.alphas[k])
+		})
+		eachTable(func(k int) {
 			side := choose(prefersShort(here, k), q.explore[k]>>(uint(i)%64), q.random[k]>>(uint(i)%64)) & 1
-			q.taken[k] = taken<<1 | side
-		}
+			q.taken[k] = q.taken[k]<<1 | side
+		})
 		q.from, q.reward = past[i], returns[i]
 	}
 	for k, taken := range q.taken {
 		q.shorts[k] = bits.Reverse64(taken)
 	}
+}
+
+// eachTable is a loop over the tables, written out because the compiler unrolls none.
+func eachTable(do func(table int)) {
+	do(0)
+	do(1)
+	do(2)
+	do(tableWidth - 1)
 }
 
 // prefersShort returns 1 or 0, with no branch: one on a decision could not be predicted.

@@ -13,9 +13,10 @@ import (
 func TestTakenTablesDecideAsThePortableCodeDoes(t *testing.T) {
 	const spare = 5
 	d := rand.New(rand.NewPCG(7, 7))
-	for lag := range 4 {
+	for trial := range 8 {
+		lag, gammas := trial/2, [2][tableWidth]float64{{0.9, 0, 0.3, 1}}[trial%2]
 		fast := &takenQ{
-			takenLanes:  takenLanes{alphas: [...]float64{0.1, 1, 0.5, 0}, gammas: [...]float64{0.9, 0, 0.3, 1}, from: spare},
+			takenLanes:  takenLanes{alphas: [...]float64{0.1, 1, 0.5, 0}, gammas: gammas, from: spare},
 			transitions: &transitions{Setup: &Setup{Schedule: &backtest.Schedule{Lag: lag}}, spare: spare},
 			values:      make([][2][tableWidth]float64, spare+1), explorers: make([]*drawPolicy, tableWidth),
 		}
