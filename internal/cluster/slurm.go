@@ -74,22 +74,28 @@ func (s slurm) busy(ctx context.Context) (bool, error) {
 
 // cancel ends the jobs, and gives them a moment to go so that the caller can clear up or start again.
 func (s slurm) cancel(ctx context.Context) error {
-	_, err := call(ctx, "scancel", "--me", "--name="+s.name)
-	if err != nil {
-		// A signal to this process's group can reach scancel in the instant before it has left that.
-		_, err = call(ctx, "scancel", "--me", "--name="+s.name)
-	}
-	if err != nil {
+	if err := s.scancel(ctx); err != nil {
 		return fmt.Errorf("jobs may still be running; end them with scancel --name=%s: %w", s.name, err)
 	}
 	ctx, stop := context.WithTimeout(ctx, 10*time.Second)
 	defer stop()
 	for pause := firstPause; sleep(ctx, pause) == nil; pause *= 2 {
-		if busy, _ := s.busy(ctx); !busy {
+		if busy, err := s.busy(ctx); err == nil && !busy {
 			break
 		}
 	}
 	return nil
+}
+
+// scancel keeps trying for a while, since each signal to this process's group can end a try that has not yet left it.
+func (s slurm) scancel(ctx context.Context) error {
+	const patience = 3 * time.Second
+	for start := time.Now(); ; time.Sleep(firstPause) {
+		_, err := call(ctx, "scancel", "--me", "--name="+s.name)
+		if err == nil || time.Since(start) > patience {
+			return err
+		}
+	}
 }
 
 // arrayLimit returns the most tasks that the cluster takes in one array.
